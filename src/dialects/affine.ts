@@ -6,7 +6,7 @@ import { EntityWriter } from "../ir/print/entities.ts";
 import { anyAttribute } from "../ir/properties.ts";
 import { index } from "../ir/types.ts";
 
-/** Undefined if it is no map. */
+/** Returns the numbers of a map's dimensions and symbols, or undefined if the attribute is not a map. */
 function countsOf(map: Attribute): [dimensions: number, symbols: number] | undefined {
   const writer = new EntityWriter();
   const text = writer.attribute(map) + writer.aliasDeclarations;

@@ -4,12 +4,14 @@ import { defineFlags, FloatAttr, IntegerAttr, typeOfAttribute } from "../ir/attr
 import type { Builder } from "../ir/builder.ts";
 import { anyType, defineOp, optional, type Report, type TypeConstraint } from "../ir/definition.ts";
 import type { Attribute, Type } from "../ir/entity.ts";
+import { valueIn } from "../ir/fields.ts";
 import { computing, converting, floatComparison, integerComparison, resizing } from "../ir/meaning.ts";
 import type { Meaning, Operator } from "../ir/meaning.ts";
 import type { Operation, Value } from "../ir/operation.ts";
 import { typeText } from "../ir/print/entities.ts";
 import { anyAttribute, attributeOf, flag, int32, numberedEnum, withDefault } from "../ir/properties.ts";
 import { elementOf, FloatType, i1, index, IntegerType, MemRefType, widthOf, withElement } from "../ir/types.ts";
+import { known } from "../source/invariant.ts";
 import { Interned } from "../source/maps.ts";
 
 const FAST = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"] as const;
@@ -56,7 +58,7 @@ export const ConstantOp = defineOp("arith.constant", {
       state.resultTypes = [typeOfAttribute(value) ?? parser.fail("invalid kind of attribute specified")];
     },
   },
-  inferResults: ({ value }) => [typeOfAttribute(value)!],
+  inferResults: ({ value }) => [known(typeOfAttribute(value), "a constant's type")],
   integerValue: ({ value }) => value.as(IntegerAttr)?.value,
   resultName: (op) => constantNames.of(op.fields.value),
   verify({ fields, result }, report) {
@@ -66,7 +68,7 @@ export const ConstantOp = defineOp("arith.constant", {
   },
 });
 
-/** An integer, index or boolean constant. The value wraps to the type's width. */
+/** Emits an integer, index or boolean constant. The value wraps to the type's width. */
 export function integerConstant(builder: Builder, value: bigint | number, type: Type): Value {
   const wrapped = type === i1 ? BigInt(value) & 1n : BigInt.asIntN(widthOf(type), BigInt(value));
   return builder.value(ConstantOp, { value: IntegerAttr.get({ value: wrapped, type }) });
@@ -282,8 +284,8 @@ export const SelectOp = defineOp("arith.select", {
       parse(parser, state) {
         const first = parser.type();
         const [condition, type] = parser.accept(",") ? [first, parser.type()] : [i1, first];
-        const { fields } = state;
-        parser.typed([fields.condition!, fields.true_value!, fields.false_value!], [condition, type, type]);
+        const operands = ["condition", "true_value", "false_value"].map((name) => valueIn(state.fields, name));
+        parser.typed(operands, [condition, type, type]);
       },
     },
   },

@@ -96,7 +96,7 @@ export function casesOf(fields: CaseFields): Required<SwitchCase>[] {
 
 type SwitchFields = CaseFields & { readonly defaultOperands: readonly Value[] };
 
-/** All of a switch but its selector and its syntax. */
+/** The parts of a switch's definition that all dialects share, which is all but its selector and its syntax. */
 export const multiwayBranch = {
   summary: "Goes to the block that an integer selects.",
   operands: { defaultOperands: variadic(anyType), caseOperands: variadic(anyType) },

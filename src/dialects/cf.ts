@@ -1,5 +1,6 @@
 /** The `cf` dialect: branches between the blocks of a region. */
 import { anyInteger, defineOp } from "../ir/definition.ts";
+import { valueIn } from "../ir/fields.ts";
 import { string } from "../ir/properties.ts";
 import { i1 } from "../ir/types.ts";
 import {
@@ -43,7 +44,7 @@ export const SwitchOp = defineOp("cf.switch", {
         while (parser.accept(",")) cases.push(parseCase(parser));
         parser.expect("]");
         const fallback = { defaultDestination: block, defaultOperands: operands };
-        Object.assign(fields, fallback, caseFields(fields.flag!.type, cases));
+        Object.assign(fields, fallback, caseFields(valueIn(fields, "flag").type, cases));
       },
     },
   },

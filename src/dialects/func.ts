@@ -97,7 +97,7 @@ export const ConstantOp = defineOp("func.constant", {
   },
 });
 
-/** A private declaration. To define it instead, fill its region. */
+/** Creates a private declaration. Filling its region turns it into a definition. */
 export function declareFunction(builder: Builder, name: string, signature: Signature): OpOf<typeof FuncOp> {
   return builder.create(FuncOp, {
     sym_name: name,

@@ -2,6 +2,7 @@
 import { defineEnum, unit } from "../ir/attributes.ts";
 import { anyType, defineOp, optional, variadic } from "../ir/definition.ts";
 import { summarized } from "../ir/family.ts";
+import { untypedState } from "../ir/fields.ts";
 import {
   parseFunctionTail,
   parseSignature,
@@ -21,7 +22,6 @@ import {
   integerOf,
   symbolDefinition,
 } from "../ir/properties.ts";
-import type { OpState } from "../ir/syntax.ts";
 import { FunctionType, i32, index } from "../ir/types.ts";
 import { functionType } from "./func.ts";
 import { parseAssignments, printAssignments } from "./syntax.ts";
@@ -73,10 +73,10 @@ export const FuncOp = defineOp("gpu.func", {
     },
     parse(parser, state) {
       const sym_name = parser.symbol();
-      const { inputs, results, declared } = parseSignature(parser, state as OpState);
+      const { inputs, results, declared } = parseSignature(parser, untypedState(state));
       Object.assign(state.fields, { sym_name, function_type: FunctionType.get({ inputs, results }) });
       if (parser.accept("kernel")) state.attributes.set(KERNEL, unit);
-      parseFunctionTail(parser, state as OpState, declared);
+      parseFunctionTail(parser, untypedState(state), declared);
     },
   },
   verify(op, report) {
@@ -160,7 +160,12 @@ export const LaunchOp = defineOp("gpu.launch", {
   summary: "Runs its body on a grid of blocks of threads. The body's arguments are six places, then six sizes.",
   operands: {
     asyncDependencies: variadic(anyType),
-    ...(Object.fromEntries(SIZES.map((name) => [name, index])) as Record<(typeof SIZES)[number], typeof index>),
+    gridSizeX: index,
+    gridSizeY: index,
+    gridSizeZ: index,
+    blockSizeX: index,
+    blockSizeY: index,
+    blockSizeZ: index,
     clusterSizeX: optional(index),
     clusterSizeY: optional(index),
     clusterSizeZ: optional(index),

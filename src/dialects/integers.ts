@@ -18,7 +18,7 @@ const comparisons = {
   sle: (a: bigint, b: bigint) => a <= b,
 };
 
-/** Every term is first converted to one type, in which results wrap. */
+/** Emits integer arithmetic. Every term is first converted to one type, in which results wrap. */
 export class Integers {
   constructor(
     private readonly builder: Builder,
@@ -26,9 +26,10 @@ export class Integers {
   ) {}
 
   of(term: Term): Value {
-    if (typeof term === "object" && term.type === this.type) return term;
+    if (typeof term !== "object") return arith.integerConstant(this.builder, BigInt(term), this.type);
+    if (term.type === this.type) return term;
     const number = known(term);
-    if (number === undefined) return arith.castInteger(this.builder, term as Value, this.type);
+    if (number === undefined) return arith.castInteger(this.builder, term, this.type);
     return arith.integerConstant(this.builder, number, this.type);
   }
 
@@ -48,7 +49,7 @@ export class Integers {
     return this.fold(a, b, (x, y) => x * y) ?? this.builder.value(arith.MulIOp, this.pair(a, b));
   }
 
-  /** Towards zero. */
+  /** Divides, rounding towards zero. */
   divide(a: Term, b: Term): Value {
     if (known(b) === 1n) return this.of(a);
     return (
@@ -56,7 +57,7 @@ export class Integers {
     );
   }
 
-  /** Reads both terms as unsigned, which is also quicker for those that are not negative. */
+  /** Divides both terms as unsigned, which is also faster for terms that are not negative. */
   divideUnsigned(a: Term, b: Term): Value {
     if (known(b) === 1n) return this.of(a);
     const unsigned = (number: bigint): bigint => BigInt.asUintN(widthOf(this.type), number);
@@ -64,7 +65,7 @@ export class Integers {
     return folded ?? this.builder.value(arith.DivUIOp, this.pair(a, b));
   }
 
-  /** Of terms that are not negative. */
+  /** Divides terms that are not negative, rounding up. */
   divideUp(a: Term, b: Term): Value {
     return this.divide(this.add(a, this.subtract(b, 1)), b);
   }
@@ -77,7 +78,7 @@ export class Integers {
     return this.fold(a, b, (x, y) => (x > y ? x : y)) ?? this.builder.value(arith.MaxSIOp, this.pair(a, b));
   }
 
-  /** An `i1`. */
+  /** Emits a comparison, whose result is an `i1`. */
   compare(predicate: keyof typeof comparisons, a: Term, b: Term): Value {
     const [x, y] = [known(a), known(b)];
     if (x !== undefined && y !== undefined) return arith.boolConstant(this.builder, comparisons[predicate](x, y));

@@ -4,6 +4,7 @@ import { unit } from "../ir/attributes.ts";
 import { anyType, defineOp, optional, variadic } from "../ir/definition.ts";
 import type { CustomSyntax, Fields, Report, TypeConstraint } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
+import { listIn, valuesIn } from "../ir/fields.ts";
 import type { Step } from "../ir/meaning.ts";
 import type { Value } from "../ir/operation.ts";
 import {
@@ -118,7 +119,7 @@ export const ViewOp = defineOp("memref.view", {
   resultName: () => "view",
 });
 
-/** In a list of offsets, sizes or strides, it stands for the next of the operands. */
+/** In a list of offsets, sizes or strides, this value stands for the next operand. */
 const FROM_OPERAND = -(2n ** 63n);
 const listNames = ["offsets", "sizes", "strides"] as const;
 
@@ -128,9 +129,9 @@ function mixedList(name: string): CustomSyntax<Fields> {
   return {
     fields: [name, constants],
     print({ fields }, printer) {
-      const values = [...(fields[name] as Value[])];
+      const values = [...valuesIn(fields, name)];
       const spell = (item: bigint): string => (item === FROM_OPERAND ? printer.values(values.splice(0, 1)) : `${item}`);
-      return `[${(fields[constants] as bigint[]).map(spell).join(", ")}]`;
+      return `[${listIn<bigint>(fields, constants).map(spell).join(", ")}]`;
     },
     parse(parser, { fields }) {
       const values: Value[] = [];

@@ -210,7 +210,7 @@ export const WhileOp = defineOp("scf.while", {
   },
 });
 
-/** An `scf.if` without results. The builders need not end their blocks. */
+/** Emits an `scf.if` without results. The callbacks need not terminate their blocks. */
 export function buildIf(
   builder: Builder,
   condition: Value,
@@ -228,7 +228,7 @@ export function buildIf(
   return op;
 }
 
-/** An `scf.if` that gives one value. */
+/** Emits an `scf.if` with one result. */
 export function choose(
   builder: Builder,
   condition: Value,
@@ -243,7 +243,7 @@ export function choose(
   return op.result;
 }
 
-/** An `scf.for` that carries no values. The builder need not end its block. */
+/** Emits an `scf.for` that carries no values. The callback need not terminate its block. */
 export function buildFor(
   builder: Builder,
   [lowerBound, upperBound, step]: readonly Value[],

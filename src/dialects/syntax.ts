@@ -1,10 +1,11 @@
-/** Pieces of custom syntax, and of the checks that printing it relies on, that the ops of several dialects share. */
-import { haveTypes, variadic, type CustomSyntax, type Fields } from "../ir/definition.ts";
+/** Pieces of custom syntax that the ops of several dialects share, and the checks that printing them relies on. */
+import { haveTypes, variadic, type CustomSyntax } from "../ir/definition.ts";
+import { valueIn } from "../ir/fields.ts";
 import { typesOf, type Region, type Value } from "../ir/operation.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../ir/syntax.ts";
 import { index } from "../ir/types.ts";
 
-/** Prefixes a space to what is not empty. */
+/** Prefixes a space to a text, unless it is empty. */
 export function spaced(text: string): string {
   return text && ` ${text}`;
 }
@@ -28,9 +29,9 @@ export function closed<T>(parser: Parser, params: T): T {
   return params;
 }
 
-/** One type, which all these operands have. */
-export function commonType<F>(...names: readonly string[]): CustomSyntax<F> {
-  const valuesIn = (fields: unknown): Value[] => names.map((name) => (fields as Fields)[name] as Value);
+/** The syntax for one type that all of these operands have. */
+export function commonType<F extends object>(...names: readonly string[]): CustomSyntax<F> {
+  const valuesIn = (fields: object): Value[] => names.map((name) => valueIn(fields, name));
   return {
     print: ({ fields }, printer) => printer.type(valuesIn(fields)[0].type),
     parse: (parser, { fields }) => parser.typed(valuesIn(fields), Array(names.length).fill(parser.type())),
@@ -78,7 +79,7 @@ export function assignedValues(assignments: readonly Assignment[]): Value[] {
   return assignments.map(({ value }) => value);
 }
 
-/** The block arguments, once the values have their types. */
+/** Returns the block arguments of some assignments. Their values must already have types. */
 export function assignedArguments(assignments: readonly Assignment[]): ArgumentDeclaration[] {
   return assignments.map(({ name, value }) => ({ name, type: value.type }));
 }
@@ -100,7 +101,7 @@ export function printRange(printer: Printer, counter: Value, { lowerBound, upper
   return `${from} to ${printer.value(upperBound)} step ${printer.value(step)}`;
 }
 
-/** Gives the counter's name, and the three values, which have no types yet. */
+/** Parses a range, and returns the counter's name and the three values, which have no types yet. */
 export function parseRange(parser: Parser, fields: Partial<Range>): [counter: string, values: Value[]] {
   const { name, value: lowerBound } = parseAssignment(parser);
   const [upperBound, step] = ["to", "step"].map((word) => after(parser, word, () => parser.value()));
@@ -120,7 +121,10 @@ export const loopNest = {
       state.entryArguments = parser.delimited("(", ")", () => ({ name: parser.argumentName(), type: index }));
     },
   }),
-  /** What is wrong with it, if anything. Its block takes the counters, and then arguments like `others`. */
+  /**
+   * Returns what is wrong with a nest, if anything. Its block must take the counters, and then arguments of the types
+   * of `others`.
+   */
   fault({ lowerBound, upperBound, step }: Ranges, region: Region, others: readonly Value[] = []): string | undefined {
     if (step.length === 0) return "needs at least one tuple element for lowerBound, upperBound and step";
     if (lowerBound.length === step.length && upperBound.length === step.length && takes(region, [...step, ...others]))

@@ -15,12 +15,15 @@ export function targetOfModule(module: Operation): CpuTarget {
   return targetOfTriple(statedTriple(module) ?? "") ?? unstatedTarget;
 }
 
-/** Makes `targetOfModule` give the target. */
+/** Records a module's target, for `targetOfModule` to return. */
 export function setTarget(module: Operation, target: CpuTarget): void {
   if (targetOfModule(module) !== target) module.setAttribute(TRIPLE, StringAttr.get(target.triple));
 }
 
-/** Gives the target to a module that was read from `start`. One that states another triple has that system's types already. */
+/**
+ * Sets the target of a module that was parsed from `start`. A module that states another triple already has that
+ * system's types.
+ */
 export function adoptTarget(module: Operation, target: CpuTarget, start: Span): void {
   const triple = statedTriple(module);
   if (triple !== undefined && targetOfTriple(triple) !== target)

@@ -64,6 +64,12 @@ export class Attribute<P = unknown> extends Entity<P, EntitySpec<P>> {
   as<Q>(kind: AttributeKind<Q>): Q | undefined {
     return this.is(kind) ? this.params : undefined;
   }
+
+  /** The parameters of an attribute that must be of that kind. */
+  cast<Q>(kind: AttributeKind<Q>): Q {
+    if (this.is(kind)) return this.params;
+    throw new Error(`expected an attribute of the kind '${kind.name}', but got one of '${this.kind.name}'`);
+  }
 }
 
 export interface Kind<P, S, E> {

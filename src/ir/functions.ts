@@ -18,6 +18,11 @@ export const signatureAttributes = {
   res_attrs: optional(arrayOf(attributeOf(DictionaryAttr))),
 };
 
+/** Returns the attributes of each argument of a function of any dialect, if it has any. */
+export function argumentAttributesOf(procedure: Operation): Dictionaries | undefined {
+  return procedure.fields.arg_attrs as Dictionaries | undefined;
+}
+
 /** Spread these into a function's properties, beside its `function_type`. */
 export const functionProperties = {
   sym_name: symbolDefinition,

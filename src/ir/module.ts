@@ -1,4 +1,5 @@
 /** The builtin ops, and the symbols of a module. */
+import { known } from "../source/invariant.ts";
 import { SourceFile, type Span } from "../source/text.ts";
 import type { Builder } from "./builder.ts";
 import { anyType, defineOp, optional, variadic } from "./definition.ts";
@@ -42,6 +43,11 @@ export function spanOf(op: Operation<unknown>): Span {
 
 export function nameOf(symbol: Operation): string | undefined {
   return symbol.fields.sym_name as string | undefined;
+}
+
+/** The name of an op that must define a symbol. */
+export function definedName(symbol: Operation): string {
+  return known(nameOf(symbol), "a symbol's name");
 }
 
 /** The op itself if it holds symbols, or else the nearest around it that does. */

@@ -1,4 +1,5 @@
 /** The IR's object graph: ops in blocks in regions, joined by SSA values that know their uses. */
+import { known } from "../source/invariant.ts";
 import type { Span } from "../source/text.ts";
 import type { Fields, OpDefinition, Trait } from "./definition.ts";
 import type { Attribute, Type } from "./entity.ts";
@@ -66,6 +67,12 @@ export class Value {
 
   get definingOp(): Operation | undefined {
     return this.owner instanceof Operation ? this.owner : undefined;
+  }
+
+  /** The defining op of a value that must be an op's result. */
+  get producer(): Operation {
+    if (this.owner instanceof Operation) return this.owner;
+    throw new Error("expected an op's result, but got a block argument");
   }
 
   get block(): Block | undefined {
@@ -181,6 +188,23 @@ export class Operation<F = Fields> {
 
   get parent(): Operation | undefined {
     return this.block?.region?.owner;
+  }
+
+  /** The block of an op that must be in one. */
+  get parentBlock(): Block {
+    return known(this.block, "an op's block");
+  }
+
+  /** The parent of an op that must have one. */
+  get parentOp(): Operation {
+    return this.parentBlock.parentOp;
+  }
+
+  /** The same op, which must be of that kind, like MLIR's `cast`. */
+  cast<G>(definition: OpDefinition<G>): Operation<G> {
+    const op = this.untyped;
+    if (op.is(definition)) return op;
+    throw new Error(`expected '${definition.name}', but got '${this.name}'`);
   }
 
   is<G>(definition: OpDefinition<G>): this is Operation<G> {
@@ -335,6 +359,21 @@ export class Block {
     const ops: Operation[] = [];
     for (let op = this.first; op; op = op.next) ops.push(op);
     return ops;
+  }
+
+  /** The region of a block that must be in one. */
+  get parentRegion(): Region {
+    return known(this.region, "a block's region");
+  }
+
+  /** The op around a block that must be in one. */
+  get parentOp(): Operation {
+    return known(this.parentRegion.owner, "a region's op");
+  }
+
+  /** The last op of a block that must not be empty, such as one that needs a terminator. */
+  get lastOp(): Operation {
+    return known(this.last, "a block's last op");
   }
 
   get terminator(): Operation | undefined {

@@ -1,4 +1,4 @@
-/** Runs a pipeline's passes in order, and verifies what each leaves. */
+/** Runs a pipeline's passes in order, and verifies the IR after each. */
 import type { Operation } from "../ir/operation.ts";
 import { verifyModule } from "../ir/verify/index.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
@@ -7,17 +7,17 @@ import { optionsOf, type Pass, type PrintLine } from "./pass.ts";
 import type { Step } from "./pipeline.ts";
 
 export interface ManagerOptions {
-  /** On unless false. */
+  /** Whether to verify the IR after each pass. The default is true. */
   readonly verifyEach?: boolean;
   /** Whether we made both the module and the pipeline. The module is then verified too, and any fault is our bug. */
   readonly isOwnInput?: boolean;
-  /** Is given the pipeline before it runs. */
+  /** This is called with the pipeline before it runs. */
   readonly announce?: (steps: readonly Step[]) => void;
   /** Wraps each run of a pass, to time it or to print the IR around it. */
   readonly around?: (pass: Pass, target: Operation, run: () => void) => void;
-  /** Takes what the passes print. Without it, that is dropped. */
+  /** Receives the lines that passes print. Without it, they are discarded. */
   readonly printLine?: PrintLine;
-  /** Wraps the stages that are no pass, to time them. */
+  /** Wraps the stages that are not passes, such as the verifier, to time them. */
   readonly stage?: <T>(name: string, run: () => T) => T;
 }
 
@@ -25,7 +25,7 @@ export function unobserved<T>(_name: string, run: () => T): T {
   return run();
 }
 
-/** Stops at the first pass that reports an error, and gives whether none did. */
+/** Runs the steps until a pass reports an error. Returns true if none did. */
 export function runPipeline(
   module: Operation,
   steps: readonly Step[],

@@ -16,9 +16,9 @@ export type OptionsOf<S extends OptionSpecs> = { readonly [K in keyof S]: Widene
 
 export interface PassContext<O> {
   readonly options: O;
-  /** For what cannot be lowered, at the op's location, and for remarks on what was decided. */
+  /** The pass reports here what it cannot lower, and its remarks on what it decided. */
   readonly diagnostics: Diagnostics;
-  /** For a pass whose job is to show something. */
+  /** Prints a line of output, for a pass whose job is to show something. */
   readonly print: PrintLine;
 }
 
@@ -26,17 +26,17 @@ export interface PassContext<O> {
 export type PrintLine = (line: string, stream: "stdout" | "stderr") => void;
 
 export interface Pass<S extends OptionSpecs = OptionSpecs> {
-  /** Upstream's, where upstream has the pass. */
+  /** The pass's flag. If MLIR has the same pass, this is MLIR's name for it. */
   readonly name: string;
   readonly summary: string;
-  /** More about it, as Markdown, for its reference page. */
+  /** Further Markdown for the pass's reference page. */
   readonly description?: string;
   /**
    * Whether it can be given a function in place of a module, so that a pipeline may nest it. It then changes no other
    * function, though it may read the module's symbols and add declarations.
    */
   readonly local?: boolean;
-  /** By the name used on the command line. */
+  /** The pass's options, keyed by their names on the command line. */
   readonly options?: S;
   run(module: Operation, context: PassContext<OptionsOf<S>>): void;
 }
@@ -58,7 +58,7 @@ export function step<S extends OptionSpecs>(pass: Pass<S>, options?: Partial<Opt
   return { pass, options };
 }
 
-/** Every option's value: the step's, or else the default. */
+/** Returns the value of every option of a step, with defaults for those that the step leaves out. */
 export function optionsOf({ pass, options = {} }: PassStep): Record<string, OptionValue> {
   const declared = Object.entries(pass.options ?? {});
   return Object.fromEntries(declared.map(([name, { initial }]) => [name, options[name] ?? initial]));

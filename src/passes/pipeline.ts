@@ -7,17 +7,21 @@ import { optionsOf, type OptionValue, type Pass, type PassOption, type PassStep 
 /** A pass with its options, or steps for each op of one name that lies directly within the current op. */
 export type Step = PassStep | { readonly anchor: string; readonly steps: readonly Step[] };
 
-/** `--name` or `--name=option=value option=value`, with one dash or two. */
+/** Parses a pass flag: `--name` or `--name=option=value option=value`, with one dash or two. */
 export function parsePassFlag(flag: string, passes: readonly Pass[]): Step {
   const [, name, options = ""] = /^--?([^=]*)(?:=(.*))?$/s.exec(flag) ?? [];
   return passStep(name, options.replace(/^\{(.*)\}$/s, "$1"), passes, "option or pass");
 }
 
-/** `builtin.module(pass{option=value}, func.func(pass))` */
+/** Parses a pipeline such as `builtin.module(pass{option=value}, func.func(pass))`. */
 export function parsePipeline(text: string, passes: readonly Pass[]): readonly Step[] {
   const tokens = text.match(/\{(?:[^{}]|\{[^{}]*\})*\}|[\w.-]+|\S/g) ?? [];
   let at = 0;
-  const accept = (token: string): boolean => tokens[at] === token && ++at > 0;
+  function accept(token: string): boolean {
+    if (tokens[at] !== token) return false;
+    at++;
+    return true;
+  }
   const fail = (expected: string): never => {
     throw new UsageError(`expected ${expected} in the pass pipeline, but found ${tokens[at] ?? "its end"}`);
   };
@@ -44,7 +48,7 @@ export function parsePipeline(text: string, passes: readonly Pass[]): readonly S
   throw new UsageError(`a pass pipeline must be wrapped in '${ModuleOp.name}(...)'`);
 }
 
-/** With a line for each pass, and every option's value, as `mlir-opt --dump-pass-pipeline` has it. */
+/** Prints a pipeline as `mlir-opt --dump-pass-pipeline` does, with a line for each pass and every option's value. */
 export function printPipeline(steps: readonly Step[], anchor: string = ModuleOp.name): string {
   const lines = steps.map((step) => ("pass" in step ? printStep(step) : printPipeline(step.steps, step.anchor)));
   return `${anchor}(\n${lines.join(",\n").replace(/^/gm, "  ")}\n)`;
@@ -71,7 +75,7 @@ function passStep(name: string, text: string, passes: readonly Pass[], noun: str
   return { pass, options };
 }
 
-/** A value may be in quotes, and a list in braces. */
+/** Strips the quotes around a value, or the braces around a list. */
 function unwrapped(value: string): string {
   return /^(?:".*"|'.*'|\{.*\})$/s.test(value) ? value.slice(1, -1) : value;
 }
@@ -87,7 +91,8 @@ function optionValue(
   if (typeof initial === "number") return /^-?\d{1,10}$/.test(text ?? "") ? Number(text) : wrong("an integer");
   if (typeof initial === "boolean") {
     const word = text?.toLowerCase() ?? "true";
-    return ["true", "1"].includes(word) || (["false", "0"].includes(word) ? false : wrong("true or false"));
+    if (word === "true" || word === "1") return true;
+    return word === "false" || word === "0" ? false : wrong("true or false");
   }
   return text !== undefined && (choices?.includes(text) ?? true) ? text : wrong(choices?.join(", ") ?? "a value");
 }

@@ -1,10 +1,42 @@
-/** Changes to the IR that several passes make. */
+/** Searches and changes of the IR that several passes share. */
 import * as scf from "../dialects/scf.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Fields, OpDefinition } from "../ir/definition.ts";
+import { operandsNamed } from "../ir/fields.ts";
 import { typesOf, type Operation, type Region, type Value } from "../ir/operation.ts";
+import { known } from "../source/invariant.ts";
 
-/** The terminators that leave a region for the op around it. */
+/** Returns the ops within `root` that pass a test, outer before inner. */
+export function opsWithin(root: Operation, test: (op: Operation) => unknown = () => true): Operation[] {
+  const found: Operation[] = [];
+  root.walk((op) => {
+    if (test(op)) found.push(op);
+  });
+  return found;
+}
+
+/** Returns the ops within `root` that pass a test, without looking inside those. */
+export function outermostOpsWithin(root: Operation, test: (op: Operation) => unknown): Operation[] {
+  const found: Operation[] = [];
+  root.walk((op) => {
+    if (!test(op)) return undefined;
+    found.push(op);
+    return "skip";
+  });
+  return found;
+}
+
+/** Whether any op within `root` passes a test. */
+export function containsOp(root: Operation, test: (op: Operation) => boolean): boolean {
+  let found = false;
+  root.walk((op) => {
+    found ||= test(op);
+    return found ? "skip" : undefined;
+  });
+  return found;
+}
+
+/** Returns the terminators that leave a region for the op around it. */
 export function exitsOf(region: Region): Operation[] {
   return region.blocks.flatMap(({ terminator }) => (terminator?.has("yield") ? terminator : []));
 }
@@ -24,7 +56,7 @@ export function inlineRegion(op: Operation, region: Region = op.regions[0]): voi
   op.replaceWith(wrapper.results);
 }
 
-/** Puts an op of another kind in the place of one, with its result types, regions and attributes. */
+/** Replaces an op with one of another kind, which takes over its result types, regions and attributes. */
 export function replaceOp<F, I>(op: Operation, definition: OpDefinition<F, I>, fields: NoInfer<I>): Operation<F> {
   const created = Builder.before(op).create(definition, fields, typesOf(op.results));
   created.regions.forEach((region, position) => region.take(op.regions[position]));
@@ -33,7 +65,7 @@ export function replaceOp<F, I>(op: Operation, definition: OpDefinition<F, I>, f
   return created;
 }
 
-/** Redirects the uses within an op. */
+/** Replaces each use of a key of `replacements` inside an op's regions. */
 export function replaceUsesWithin(owner: Operation, replacements: ReadonlyMap<Value, Value>): void {
   if (replacements.size === 0) return;
   owner.walk((op) => {
@@ -46,12 +78,13 @@ export function replaceUsesWithin(owner: Operation, replacements: ReadonlyMap<Va
 
 /** Adds operands to the end of a variadic field. */
 export function appendOperands(op: Operation<Fields>, field: string, values: readonly Value[]): void {
-  if (values.length > 0) op.set({ [field]: [...(op.fields[field] as Value[]), ...values] });
+  if (values.length > 0) op.set({ [field]: [...operandsNamed(op, field), ...values] });
 }
 
-/** Makes a call or an address name another symbol. */
+/** Changes the symbol that a call or an address-of op refers to. */
 export function setReferencedSymbol(op: Operation, name: string): void {
-  const field = (op.definition.roles.callee ?? op.definition.roles.addressOf)!;
+  const { callee, addressOf } = op.definition.roles;
+  const field = known(callee ?? addressOf, "the field that names a symbol");
   op.set({ [field]: typeof op.fields[field] === "string" ? name : [name] });
 }
 
@@ -60,7 +93,7 @@ export function dropAttributes({ attributes }: Operation, dialect: string): void
   for (const key of attributes?.keys() ?? []) if (key.startsWith(`${dialect}.`)) attributes?.delete(key);
 }
 
-/** The op itself if it is a function, or else the functions within it. */
+/** Returns the op itself if it is a function, or else the functions within it. */
 export function functionsIn(root: Operation): Operation[] {
   if (root.has("function")) return [root];
   return root.has("symbolTable") ? root.body.ops.flatMap(functionsIn) : [];

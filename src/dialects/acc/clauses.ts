@@ -1,5 +1,6 @@
 /** The fields and syntax of clauses that several acc ops have. */
 import { intOrIndex, optional, variadic, type CustomSyntax, type Fields } from "../../ir/definition.ts";
+import { valueIn, valuesIn } from "../../ir/fields.ts";
 import type { Value } from "../../ir/operation.ts";
 import { arrayOf, bool, denseInt32s, type Codec } from "../../ir/properties.ts";
 import { i1, isPointerLike } from "../../ir/types.ts";
@@ -64,7 +65,7 @@ export function operandsOrFlag(operands: string, flag: string, several: boolean)
   return {
     fields: [operands, flag],
     print({ fields }, printer) {
-      const values = [(fields[operands] as Value | Value[] | undefined) ?? []].flat();
+      const values = valuesIn(fields, operands);
       return values.length > 0 ? `(${printer.typedValues(values)})` : "";
     },
     parse(parser, { fields }) {
@@ -78,7 +79,7 @@ export function operandsOrFlag(operands: string, flag: string, several: boolean)
 export function variableSyntax(field: string, ofPointer: string): CustomSyntax<Fields> {
   return {
     print({ fields }, printer) {
-      const variable = fields[field] as Value;
+      const variable = valueIn(fields, field);
       return `${isPointerLike(variable.type) ? ofPointer : field}(${printer.typedValues([variable])})`;
     },
     parse(parser, { fields }) {

@@ -2,6 +2,7 @@
 import { anyType, defineOp, haveTypes, optional, pointerLike, variadic } from "../../ir/definition.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { CustomSyntax, Fields, OpOf, TypeConstraint } from "../../ir/definition.ts";
+import { operandsNamed } from "../../ir/fields.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
 import { attributeOf, int64, string, symbol } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
@@ -24,10 +25,10 @@ import { PrivateType } from "./types.ts";
 /** The attribute that holds a loop's `ParDimsAttr`. */
 export const PAR_DIMS = "acc.par_dims";
 
-/** On a loop: how many loops of the source it stands for. */
+/** This attribute on a loop says how many source loops it stands for. */
 export const COLLAPSE_COUNT = "acc.collapse_count";
 
-/** On what an `independent` loop became, if jumps kept it from being counted. */
+/** This attribute marks the code of an `independent` loop that could not be counted because of its jumps. */
 export const UNSTRUCTURED_INDEPENDENT = "acc.unstructured_independent_loop";
 
 export const parDims = qualified(attributeOf(ParDimsAttr));
@@ -85,9 +86,9 @@ function parseBindings(parser: Parser, keyword: string): Assignment[] {
 
 const computeRegionSyntax: CustomSyntax<Fields> = {
   print(op, printer) {
-    const launch = op.fields.launchArgs as Value[];
-    const inputs = op.fields.inputArgs as Value[];
-    const bindings = (values: Value[], first: number): string =>
+    const launch = operandsNamed(op, "launchArgs");
+    const inputs = operandsNamed(op, "inputArgs");
+    const bindings = (values: readonly Value[], first: number): string =>
       printAssignments(printer, op.body.arguments.slice(first), values);
     const parts = [
       launch.length > 0 && `launch${bindings(launch, 0)}`,
@@ -136,7 +137,7 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
   },
 });
 
-/** Says by its `origin` whether a region was made from a compute construct or from a routine, if from either. */
+/** Returns whether a region came from a compute construct or from a routine, if its `origin` says. */
 export function sourceOf({ fields: { origin } }: OpOf<typeof ComputeRegionOp>): "construct" | "routine" | undefined {
   if (origin === "acc.routine") return "routine";
   return ["acc.parallel", "acc.kernels", "acc.serial"].includes(origin) ? "construct" : undefined;

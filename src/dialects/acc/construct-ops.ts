@@ -34,7 +34,9 @@ const computeOperands = {
 };
 const computeProperties = { ...queueProperties, selfAttr: flag, defaultAttr, combined: flag };
 
-/** Both formats of an op. LLVM 22 leaves these properties to its attributes. */
+/**
+ * Returns an op's formats for LLVM 22 and for the main branch. LLVM 22 prints these properties among the attributes.
+ */
 function formats(head: string, ...properties: string[]): { format: string; mainFormat: string } {
   return { format: `${head} attr-dict-with-keyword`, mainFormat: `${head} ${trailing(...properties)}` };
 }

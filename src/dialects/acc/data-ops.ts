@@ -1,8 +1,9 @@
 /** The ops that data clauses become: one for the action on entry, and one for the action on exit. */
 import { defineOp, intOrIndex, optional, pointerLike, variadic } from "../../ir/definition.ts";
 import type { CustomSyntax, Fields, OpOf } from "../../ir/definition.ts";
-import type { Type } from "../../ir/entity.ts";
-import type { Operation, Value } from "../../ir/operation.ts";
+import { Type } from "../../ir/entity.ts";
+import { valueIn } from "../../ir/fields.ts";
+import type { Operation } from "../../ir/operation.ts";
 import { attributeOf, bool, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
 import { index, pointee } from "../../ir/types.ts";
 import { DataClauseAttr, DataModifierAttr, type DataClause, type DataModifier } from "./attributes.ts";
@@ -12,22 +13,27 @@ import { boundsType, pointerOrMappable } from "./types.ts";
 import { bounds } from "./rules/constructs.ts";
 import { dataVerifier } from "./rules/data.ts";
 
-/** On `acc.bounds`: the dimension is reached through a pointer that is an element of the one outside it. */
+/**
+ * This attribute marks an `acc.bounds` whose dimension is reached through a pointer in an element of the next outer
+ * one.
+ */
 export const INDIRECT = "acc.indirect";
 
-/** On a data op: other clauses of its construct may name parts of its data, and it leaves those to them. */
+/** This attribute marks a data op that leaves out the parts of its data that other clauses of its construct name. */
 export const REST = "acc.rest";
 
-/** On a data op: a `default` clause is the reason for it. */
+/** This attribute marks a data op that a `default` clause caused. */
 export const FROM_DEFAULT = "acc.from_default";
 
-/** On a conditional in a compute construct: it reallocates the host's allocatable that has this name. */
+/**
+ * This attribute marks a conditional in a compute construct that reallocates a host allocatable, and holds its name.
+ */
 export const REALLOCATES = "acc.reallocates";
 
-/** On what a C++ reference or `this` leads to: it is `const`, so it may lie in memory that cannot be written. */
+/** This attribute marks the `const` target of a C++ reference or of `this`, which may lie in read-only memory. */
 export const CONST_REFERENT = "acc.const_referent";
 
-/** On the variable of a C pointer that is declared `restrict`. */
+/** This attribute marks a C pointer variable that is declared `restrict`. */
 export const RESTRICT = "acc.restrict";
 
 const boundParts = ["lowerbound", "upperbound", "extent", "stride", "startIdx", "sourceExtent"];
@@ -63,7 +69,7 @@ export const GetUpperboundOp = boundsQuery("upperbound");
 export const GetStrideOp = boundsQuery("stride");
 export const GetExtentOp = boundsQuery("extent");
 
-/** Gives the default `varType`, which the custom form leaves out. */
+/** Returns the default `varType`, which the custom form leaves out. */
 export function impliedVarType(variable: Type): Type {
   return pointee(variable) ?? variable;
 }
@@ -74,15 +80,14 @@ export const hostVariable: CustomSyntax<Fields> = {
   fields: ["varType"],
   print(op, printer) {
     const text = untypedVariable.print(op, printer);
-    const varType = op.fields.varType as Type;
-    return varType === impliedVarType((op.fields.var as Value).type)
-      ? text
-      : `${text} varType(${printer.type(varType)})`;
+    const { varType } = op.fields;
+    const isImplied = !(varType instanceof Type) || varType === impliedVarType(valueIn(op.fields, "var").type);
+    return isImplied ? text : `${text} varType(${printer.type(varType)})`;
   },
   parse(parser, state) {
     untypedVariable.parse(parser, state);
     const written = parser.accept("varType") ? parser.between("(", ")", () => parser.type()) : undefined;
-    Object.assign(state.fields, { varType: written ?? impliedVarType((state.fields.var as Value).type) });
+    Object.assign(state.fields, { varType: written ?? impliedVarType(valueIn(state.fields, "var").type) });
   },
 };
 
@@ -123,6 +128,7 @@ const PROPERTIES = [...["dataClause", "structured", "implicit"].map(named), keyw
 const EXIT_END = `${anyOrder(...PROPERTIES)} prop-list attr-dict`;
 const EXIT_START = `custom(deviceVariable) {{bounds($bounds)}} {{${own("async")}}}`;
 
+/* eslint-disable @typescript-eslint/consistent-type-assertions -- The ops of one family share a name in their type. */
 function entry(name: string, clause: DataClause, summary: string) {
   return defineOp(`acc.${name}` as "acc.<entry>", {
     summary,
@@ -161,9 +167,12 @@ function plainExit(name: string, clause: DataClause, summary: string) {
   });
 }
 
-/* eslint-enable @typescript-eslint/explicit-function-return-type */
+/* eslint-enable @typescript-eslint/explicit-function-return-type, @typescript-eslint/consistent-type-assertions */
 
-/** All have one type, so tell them apart with `op.definition === entryOps.copyin`, not `is`. */
+/**
+ * All entry ops have the same TypeScript type, so tell them apart with `op.definition === entryOps.copyin`, and not
+ * with `is`.
+ */
 export const entryOps = {
   private: entry("private", "acc_private", "An uninitialised copy of a variable, made by a recipe."),
   firstprivate: entry("firstprivate", "acc_firstprivate", "An initialised copy of a variable, made by a recipe."),

@@ -1,6 +1,6 @@
 /** The `loop` construct. */
 import { anyType, defineOp, optional, variadic, type CustomSyntax, type Fields } from "../../ir/definition.ts";
-import type { Value } from "../../ir/operation.ts";
+import { operandsNamed } from "../../ir/fields.ts";
 import { arrayOf, attributeOf, denseBools, flag, int64 } from "../../ir/properties.ts";
 import type { ArgumentDeclaration } from "../../ir/syntax.ts";
 import { parseArgument } from "../syntax.ts";
@@ -11,7 +11,7 @@ import { loop } from "./rules/loop.ts";
 
 const combined: CustomSyntax<Fields> = {
   fields: ["combined"],
-  print: ({ fields }) => (fields.combined as string).replace("_loop", ""),
+  print: ({ fields }) => String(fields.combined).replace("_loop", ""),
   parse(parser, { fields }) {
     const construct =
       parser.acceptOneOf(["kernels", "parallel", "serial"]) ?? parser.fail("expected compute construct name");
@@ -26,9 +26,7 @@ const control: CustomSyntax<Fields> = {
     const body = printer.region(op.regions[0], { entryArguments: false });
     const counters = op.regions[0].blocks[0]?.arguments ?? [];
     if (counters.length === 0) return body;
-    const [lower, upper, step] = Object.values(rangeParts).map((name) =>
-      printer.typedValues(op.fields[name] as Value[]),
-    );
+    const [lower, upper, step] = Object.values(rangeParts).map((name) => printer.typedValues(operandsNamed(op, name)));
     const declared = counters.map((counter) => printer.typedValues([counter])).join(", ");
     return `control(${declared}) = (${lower}) to (${upper})  step (${step}) ${body}`;
   },

@@ -3,13 +3,14 @@
  * a `PerDevice` reads, writes, prints and parses those as a list of groups.
  */
 import { optional, type CustomSyntax, type Fields } from "../../ir/definition.ts";
+import { listIn } from "../../ir/fields.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { arrayOf, attributeOf } from "../../ir/properties.ts";
 import type { Parser, Printer } from "../../ir/syntax.ts";
 import type { Syntax } from "../../ir/versions.ts";
+import { keysOf } from "../../source/tables.ts";
 import { DeviceTypeAttr, type DeviceType, type GangArgument } from "./attributes.ts";
 import { chooseForDevice } from "./device-choice.ts";
-import { listIn } from "./rules/clauses.ts";
 
 export const deviceList = optional(arrayOf(attributeOf(DeviceTypeAttr)));
 
@@ -17,9 +18,9 @@ export const deviceList = optional(arrayOf(attributeOf(DeviceTypeAttr)));
 export interface Group {
   readonly device: DeviceType;
   readonly values: readonly Value[];
-  /** `wait`: whether the first value is a device number. */
+  /** For `wait`, this says whether the first value is a device number. */
   readonly devnum?: boolean;
-  /** `gang`: what each value is. */
+  /** For `gang`, this says which argument each value is. */
   readonly kinds?: readonly GangArgument[];
 }
 
@@ -27,9 +28,9 @@ export interface Group {
 interface Layout {
   readonly operands: string;
   readonly devices: string;
-  /** How many operands each group has, if not one. */
+  /** The field that says how many operands each group has, if that is not always one. */
   readonly segments?: string;
-  /** The devices for which it is a keyword alone. */
+  /** The field that lists the devices for which the clause has no operands. */
   readonly bare?: string;
   readonly devnum?: string;
   readonly kinds?: string;
@@ -90,7 +91,7 @@ export class PerDevice implements CustomSyntax<Fields> {
   }
 
   read(fields: Fields): Group[] {
-    const list = <T>(name: string | undefined): readonly T[] => (name && (fields[name] as T[] | undefined)) || [];
+    const list = <T>(name: string | undefined): readonly T[] => (name ? listIn<T>(fields, name) : []);
     const { layout } = this;
     const groups = list<DeviceType>(layout.bare).map((device): Group => ({ device, values: [] }));
     let end = 0;
@@ -104,7 +105,7 @@ export class PerDevice implements CustomSyntax<Fields> {
     return groups;
   }
 
-  /** The groups that apply on a device. */
+  /** Returns the groups that apply on a device. */
   readFor(fields: Fields, device: DeviceType): Group[] {
     return selectFor(fields, this.read(fields), device);
   }
@@ -120,8 +121,9 @@ export class PerDevice implements CustomSyntax<Fields> {
       kinds: valued.flatMap(({ kinds }) => kinds ?? []),
     };
     const fields: Record<string, unknown> = {};
-    for (const [part, name] of Object.entries(this.layout) as [keyof Layout, string][]) {
-      fields[name] = lists[part].length > 0 ? lists[part] : undefined;
+    for (const part of keysOf(this.layout)) {
+      const name = this.layout[part];
+      if (name) fields[name] = lists[part].length > 0 ? lists[part] : undefined;
     }
     return fields;
   }
@@ -132,9 +134,9 @@ export class PerDevice implements CustomSyntax<Fields> {
    */
   unshown(fields: Fields, op: Operation, syntax: Syntax): string | undefined {
     const { bare, operands, kinds, devnum } = this.layout;
-    const devices = bare === undefined ? undefined : (fields[bare] as DeviceType[] | undefined);
-    if (!devices?.length || kinds || !isForLlvm22(op, syntax)) return undefined;
-    const hasValues = (fields[operands] as Value[]).length > 0;
+    const devices = bare === undefined ? [] : listIn<DeviceType>(fields, bare);
+    if (devices.length === 0 || kinds || !isForLlvm22(op, syntax)) return undefined;
+    const hasValues = listIn(fields, operands).length > 0;
     return (hasValues ? devnum : isDefaultOnly(devices)) ? undefined : bare;
   }
 
@@ -155,7 +157,7 @@ export class PerDevice implements CustomSyntax<Fields> {
     const alone = this.layout.bare && !parser.at("(");
     const groups = alone ? [bare("none")] : parser.between("(", ")", () => parser.list(readItem)).flat();
     const fields = this.write(groups);
-    // As upstream does, so that the generic forms are equal too.
+    // MLIR's parser sets the empty lists too, and doing the same keeps the generic forms equal.
     if (!alone && this.layout.segments) for (const name of this.fields) fields[name] ??= [];
     Object.assign(state.fields, fields);
   }

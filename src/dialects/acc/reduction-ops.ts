@@ -8,6 +8,7 @@ import {
   type CustomSyntax,
   type Fields,
 } from "../../ir/definition.ts";
+import { valueIn } from "../../ir/fields.ts";
 import type { Value } from "../../ir/operation.ts";
 import { attributeOf } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
@@ -29,7 +30,7 @@ const NO_DIMS = "par_dims must specify at least one parallel dimension";
 
 /** The type of one operand, and then that of another if it differs. */
 function typesOfPair(...names: [first: string, second: string]): CustomSyntax<Fields> {
-  const pair = (fields: Partial<Fields>): Value[] => names.map((name) => fields[name] as Value);
+  const pair = (fields: Partial<Fields>): Value[] => names.map((name) => valueIn(fields, name));
   return {
     print: ({ fields }, printer) => printer.types([...new Set(pair(fields).map(({ type }) => type))]),
     parse(parser, { fields }) {

@@ -1,6 +1,7 @@
 /** The `routine` directive. */
 import { IntegerAttr, StringAttr, SymbolRefAttr } from "../../ir/attributes.ts";
 import { defineOp, optional, type CustomSyntax, type Fields } from "../../ir/definition.ts";
+import { listIn } from "../../ir/fields.ts";
 import { quote, symbolName } from "../../ir/literals.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { arrayOf, flag, int64, string, symbol, symbolDefinition, symbolPath } from "../../ir/properties.ts";
@@ -17,7 +18,6 @@ import {
   printDeviceSuffix,
 } from "./per-device.ts";
 import { routine } from "./rules/symbols.ts";
-import { listIn } from "./rules/clauses.ts";
 
 /** The attribute that joins a function to its `acc.routine` ops with a `RoutineInfoAttr`. */
 export const ROUTINE_INFO = "acc.routine_info";
@@ -34,7 +34,7 @@ export function addForDevice(fields: Partial<Fields>, name: string, value: unkno
   Object.assign(fields, { [name]: [...listIn(fields, name), value], [devices]: [...listIn(fields, devices), device] });
 }
 
-/** The values of such a property, each with its device. */
+/** Returns the values of such a property, each with its device. */
 export function withDevices<T>(fields: Fields, name: string): { value: T; device: DeviceType }[] {
   const devices = listIn<DeviceType>(fields, `${name}DeviceType`);
   return listIn<T>(fields, name).map((value, position) => ({ value, device: devices[position] }));

@@ -14,7 +14,7 @@ export interface Range {
   readonly inclusive: boolean;
 }
 
-/** Gives a range for each level of a loop, outermost first. */
+/** Returns a range for each level of a loop, outermost first. */
 export function rangesOf({ fields }: OpOf<typeof LoopOp>): Range[] {
   return fields.step.map((step, level) => ({
     lower: fields.lowerbound[level],
@@ -46,7 +46,10 @@ export function tripCount(builder: Builder, { lower, upper, step, inclusive }: R
 
 const abs = (number: bigint): bigint => (number < 0n ? -number : number);
 
-/** Estimates the iterations of all of a loop's levels, to within one a level. Only constant bounds give an answer. */
+/**
+ * Estimates the iterations of all of a loop's levels, to within one for each level. Only constant bounds give an
+ * answer.
+ */
 export function constantTripCount(loop: OpOf<typeof LoopOp>): number | undefined {
   let product = 1;
   for (const { lower, upper, step } of rangesOf(loop)) {
@@ -56,13 +59,13 @@ export function constantTripCount(loop: OpOf<typeof LoopOp>): number | undefined
   return product;
 }
 
-/** The induction variable in the iteration with this number, counting from zero. */
+/** Emits the induction variable's value in a given iteration, counting from zero. */
 export function valueAt(builder: Builder, { lower, step }: Range, iteration: Value): Value {
   const math = new Integers(builder, lower.type);
   return math.add(lower, math.multiply(iteration, step));
 }
 
-/** The induction variable once the loop has ended. */
+/** Emits the induction variable's value after the loop has ended. */
 export function finalValue(builder: Builder, range: Range): Value {
   return valueAt(builder, range, tripCount(builder, range));
 }

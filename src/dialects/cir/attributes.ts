@@ -1,7 +1,8 @@
 /** CIR's constants, each written with its type, and its description of a bit-field. */
-import { defineAttribute, type Attribute, type AttributeKind, type Type } from "../../ir/entity.ts";
+import { defineAttribute, Type, type Attribute, type AttributeKind } from "../../ir/entity.ts";
 import { floatLiteral, quote, symbolName } from "../../ir/literals.ts";
 import type { EntityPrinter, Parser } from "../../ir/syntax.ts";
+import { known } from "../../source/invariant.ts";
 import { after, closed, keyed } from "../syntax.ts";
 import { ArrayType, bool, BoolType, floatFormat, IntType } from "./types.ts";
 
@@ -38,10 +39,11 @@ export const BoolAttr = typed<boolean>(
   ({ value }) => String(value),
 );
 
-/** A string is the bits in hexadecimal, for a value that no double holds. */
+/** A floating-point constant. A value that no double can hold is a string of its bits in hexadecimal. */
 export const FloatAttr = typed<number | string>(
   "fp",
-  (value, type) => (typeof value === "string" ? value : floatLiteral(value, floatFormat(type)!)),
+  (value, type) =>
+    typeof value === "string" ? value : floatLiteral(value, known(floatFormat(type), "a float's format")),
   (parser) => {
     const decimal = /-?\d+(\.\d*)?([eE][-+]?\d+)?/y;
     return parser.match(/0x[\dA-Fa-f]+/y) ?? Number(parser.match(decimal) ?? parser.fail("expected a number"));
@@ -59,7 +61,7 @@ export const PointerAttr = typed<bigint>(
   },
 );
 
-/** Every byte is zero. */
+/** A constant whose bytes are all zero. */
 export const ZeroAttr = defineAttribute<{ type: Type }>("cir.zero", {
   print: ({ type }, printer) => ` : ${printer.type(type)}`,
   parse: (parser) => ({ type: parseType(parser) }),
@@ -108,9 +110,11 @@ export const BlockAddressAttr = typed<{ symbol: string; label: string }>(
   (parser) => ({ symbol: parser.symbol(), label: after(parser, ",", () => parser.string()) }),
 );
 
-/** The type of any of the constants above. */
+/** Returns the type of any of the constants above. */
 export function constantType(constant: Attribute): Type | undefined {
-  return constant.kind.name.startsWith("cir.") ? (constant.params as { type?: Type }).type : undefined;
+  const { kind, params } = constant;
+  const isTyped = kind.name.startsWith("cir.") && typeof params === "object" && params !== null && "type" in params;
+  return isTyped && params.type instanceof Type ? params.type : undefined;
 }
 
 export function zero(type: Type): Attribute {
@@ -119,7 +123,7 @@ export function zero(type: Type): Attribute {
 
 const smallIntegers = new Map<Type, Attribute[]>();
 
-/** A constant of an integer or `bool` type, brought into its range. */
+/** Returns a constant of an integer or `bool` type, wrapped into the type's range. */
 export function intAttribute(value: bigint, type: Type): Attribute {
   if (type.kind === BoolType) return BoolAttr.get({ value: value !== 0n, type: bool });
   if (value >= 0n && value < 128n) {

@@ -4,6 +4,7 @@ import type { Attribute, Type } from "../../ir/entity.ts";
 import { unrealizedCast } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i1, integer } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import {
   BinOp,
   CastOp,
@@ -39,7 +40,7 @@ export function constant(builder: Builder, value: Attribute, type: Type): Value 
   return builder.value(ConstOp, { value }, type);
 }
 
-/** A whole number in any scalar type. */
+/** Emits a whole number as a constant of any scalar type. */
 export function number(builder: Builder, value: bigint | number, type: Type): Value {
   if (type.kind === IntType || type === bool) return constant(builder, intAttribute(BigInt(value), type), type);
   if (type.kind === PointerType) return constant(builder, PointerAttr.get({ value: BigInt(value), type }), type);
@@ -75,7 +76,7 @@ const castKinds: Record<ScalarClass, Partial<Record<ScalarClass, CastKind>>> = {
   ptr: { int: "ptr_to_int", bool: "ptr_to_bool", ptr: "bitcast" },
 };
 
-/** C's conversion between any two scalar types. */
+/** Emits C's conversion between any two scalar types. */
 export function convert(builder: Builder, src: Value, type: Type): Value {
   if (src.type === type) return src;
   if (src.type.kind === ComplexType || type.kind === ComplexType) return convertComplex(builder, src, type);
@@ -94,7 +95,10 @@ function convertComplex(builder: Builder, value: Value, type: Type): Value {
   return element ? complex(builder, real, imaginary) : binary(builder, "or", real, imaginary);
 }
 
-/** Of two operands of one type; but one of a complex operation's may be real, and so has no zero to disturb it. */
+/**
+ * Emits a binary operation on operands of one type. In a complex operation, one operand may be real. It is not widened,
+ * so no zero imaginary part can disturb the result.
+ */
 export function binary(builder: Builder, kind: BinaryKind, lhs: Value, rhs: Value, no_signed_wrap = false): Value {
   const [leftIsComplex, rightIsComplex] = [lhs.type.kind === ComplexType, rhs.type.kind === ComplexType];
   if (!leftIsComplex && !rightIsComplex) return builder.value(BinOp, { kind, lhs, rhs, no_signed_wrap }, lhs.type);
@@ -107,7 +111,9 @@ export function binary(builder: Builder, kind: BinaryKind, lhs: Value, rhs: Valu
   const real = binary(builder, kind, a, c);
   if (kind === "mul" || kind === "div") return complex(builder, real, binary(builder, kind, b ?? a, d ?? c));
   if (b && d) return complex(builder, real, binary(builder, kind, b, d));
-  return complex(builder, real, b ?? (kind === "sub" ? negate(builder, d!) : d!));
+  if (b) return complex(builder, real, b);
+  const imaginary = known(d, "the imaginary part of either operand");
+  return complex(builder, real, kind === "sub" ? negate(builder, imaginary) : imaginary);
 }
 
 export function negate(builder: Builder, input: Value): Value {
@@ -124,7 +130,7 @@ export function compare(builder: Builder, kind: CompareKind, lhs: Value, rhs: Va
   return binary(builder, kind === "eq" ? "and" : "or", compare(builder, kind, a, c), compare(builder, kind, b, d));
 }
 
-/** A pointer to a `type` that lies some bytes from an address. */
+/** Emits a pointer to a `type` at a byte offset from an address. */
 export function atOffset(builder: Builder, address: Value, bytes: number | Value, type: Type, wraps = false): Value {
   if (bytes === 0) return convert(builder, address, pointerTo(type));
   const base = convert(builder, address, bytePointer);
@@ -132,11 +138,11 @@ export function atOffset(builder: Builder, address: Value, bytes: number | Value
   return convert(builder, builder.value(PtrStrideOp, { base, stride, wraps }), pointerTo(type));
 }
 
-/** The same integer or `bool` in MLIR's own signless type, for the acc ops. */
+/** Casts an integer or a `bool` to MLIR's signless type of the same width, for the acc ops. */
 export function toBuiltin(builder: Builder, value: Value): Value {
   const type = value.type === bool ? i1 : integer(value.type.cast(IntType).width);
   return unrealizedCast(builder, value, type);
 }
 
-/** The reverse, to a type of the same width. */
+/** Casts a signless integer back to a CIR type of the same width. */
 export const fromBuiltin = unrealizedCast;

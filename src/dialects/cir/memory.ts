@@ -2,12 +2,13 @@
 import { anyType, defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
 import { attributeOf, flag, int32, int64, numberedEnum, string, type } from "../../ir/properties.ts";
+import { known } from "../../source/invariant.ts";
 import { BitFieldAttr, type BitField } from "./attributes.ts";
 import { anyInt, anyPointer, bool, bytePointer, pointerTo, RecordType, s64i, targetOf } from "./types.ts";
 
-/** On a module: accesses of different types may overlap in it. */
+/** This attribute marks a module in which accesses of different types may overlap. */
 export const NO_STRICT_ALIASING = "cir.no_strict_aliasing";
-/** On a module: signed arithmetic wraps in it. */
+/** This attribute marks a module in which signed arithmetic wraps. */
 export const NO_STRICT_OVERFLOW = "cir.no_strict_overflow";
 
 export const AllocaOp = defineOp("cir.alloca", {
@@ -89,7 +90,10 @@ export const GetMemberOp = defineOp("cir.get_member", {
   results: { result: anyPointer },
   traits: ["pure"],
   roles: { partOf: "addr" },
-  inferResults: ({ addr, index }) => [pointerTo(targetOf(addr.type).cast(RecordType).members![index])],
+  inferResults: ({ addr, index }) => {
+    const { members } = targetOf(addr.type).cast(RecordType);
+    return [pointerTo(known(members, "the body of a record")[index])];
+  },
   format: "$addr[$index] attr-dict : type($addr) -> type($result)",
   verify({ fields, result }, report) {
     const member = targetOf(fields.addr.type).as(RecordType)?.members?.[fields.index];

@@ -1,6 +1,7 @@
 /** How CIR's types lie in memory: the LLVM type of each, and so its size, alignment and offsets. */
 import type { Type } from "../../ir/entity.ts";
 import { i8, integer, VectorType } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import * as llvm from "../llvm/index.ts";
 import {
   ArrayType,
@@ -17,7 +18,7 @@ import {
 
 const memoryTypes = new WeakMap<Type, Type>();
 
-/** Gives the LLVM type that holds a CIR type in memory. A type of another dialect is returned as it is. */
+/** Returns the LLVM type that holds a CIR type in memory. A type of another dialect is returned unchanged. */
 export function memoryType(type: Type): Type {
   const known = memoryTypes.get(type);
   if (known) return known;
@@ -36,10 +37,10 @@ function convert(type: Type): Type {
   return floatFormat(type) ?? type;
 }
 
-/** A union is its most aligned member and the bytes beyond it. */
+/** Returns the members that represent a union: its most aligned member, and the bytes beyond that. */
 function unionMembers(members: readonly Type[]): Type[] {
   if (members.length === 0) return [];
-  const layouts = members.map((member) => llvm.layoutOf(member)!);
+  const layouts = members.map((member) => known(llvm.layoutOf(member), "the layout of a union's member"));
   const order = (a: llvm.Layout, b: llvm.Layout): number => b.alignment - a.alignment || b.size - a.size;
   const best = layouts.toSorted(order)[0];
   const rest = Math.max(...layouts.map(({ size }) => size)) - best.size;
@@ -54,12 +55,12 @@ function convertRecord({ tag, name, packed, alignment, members }: RecordBody): T
   return llvm.StructType.get({ name: `${tag}.${name}`, packed: packed || undefined, members: converted });
 }
 
-/** Zero for an incomplete type. */
+/** Returns a type's size, which is zero if the type is incomplete. */
 export function sizeOf(type: Type): number {
   return llvm.sizeOf(memoryType(type));
 }
 
-/** What LLVM assumes where an access states none. */
+/** Returns the alignment that LLVM assumes for an access that states none. */
 export function naturalAlignment(type: Type): number {
   return llvm.layoutOf(memoryType(type))?.alignment ?? 1;
 }
@@ -70,5 +71,6 @@ export function alignmentOf(type: Type): number {
 }
 
 export function memberOffset(record: Type, index: number): number {
-  return record.as(RecordType)?.tag === "union" ? 0 : llvm.layoutOf(memoryType(record))!.offsets![index];
+  if (record.as(RecordType)?.tag === "union") return 0;
+  return known(llvm.layoutOf(memoryType(record))?.offsets, "the layout of a record")[index];
 }

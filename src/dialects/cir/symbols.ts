@@ -1,5 +1,6 @@
 /** Functions, globals and calls. */
 import { anyType, defineOp, haveTypes, optional, variadic } from "../../ir/definition.ts";
+import { untypedState } from "../../ir/fields.ts";
 import {
   callTarget,
   functionProperties,
@@ -24,7 +25,6 @@ import {
   type,
   withDefault,
 } from "../../ir/properties.ts";
-import type { OpState } from "../../ir/syntax.ts";
 import { constantType } from "./attributes.ts";
 import { anyPointer, FunctionType, targetOf, type Prototype } from "./types.ts";
 
@@ -77,10 +77,10 @@ export const FuncOp = defineOp("cir.func", {
       },
       parse(parser, state) {
         Object.assign(state.fields, { sym_visibility: parser.acceptOneOf(["private"]), sym_name: parser.symbol() });
-        const { inputs, results, variadic = false, declared } = parseSignature(parser, state as OpState, true);
+        const { inputs, results, variadic = false, declared } = parseSignature(parser, untypedState(state), true);
         if (results.length > 1) parser.fail("a CIR function has at most one result");
         Object.assign(state.fields, { function_type: FunctionType.get({ inputs, result: results[0], variadic }) });
-        parseFunctionTail(parser, state as OpState, declared);
+        parseFunctionTail(parser, untypedState(state), declared);
       },
     },
   },

@@ -40,7 +40,7 @@ export const ArrayType = defineType<{ element: Type; count: number }>("cir.array
 
 export interface Prototype {
   readonly inputs: readonly Type[];
-  /** Undefined for `void`. */
+  /** The result type, which is undefined for `void`. */
   readonly result?: Type;
   readonly variadic: boolean;
 }
@@ -60,16 +60,19 @@ export const FunctionType = defineType<Prototype>("cir.func", {
 
 export interface RecordBody {
   readonly tag: "struct" | "union" | "class";
-  /** Unique in a module. */
+  /** The name is unique in a module. */
   readonly name: string;
   packed?: boolean;
-  /** Set only where it is not that of the members. Upstream has no such parameter. */
+  /** This is set only if the alignment is not that of the members. Clang's CIR has no such parameter. */
   alignment?: number;
-  /** Set only where the calling convention needs it, and an attribute has aligned the record further than its members. */
+  /**
+   * This is set only if the calling convention needs it, and an attribute has aligned the record more strictly than its
+   * members.
+   */
   memberAlignment?: number;
   /** Whether it stands for one of GNU's vectors, which is passed in one register. Upstream has a type of its own for those. */
   isVector?: boolean;
-  /** Undefined while it is incomplete. See `padding`. */
+  /** The members, which are undefined while the record is incomplete. See `padding`. */
   members?: readonly Type[];
 }
 
@@ -127,7 +130,10 @@ export function arrayOf(element: Type, count: number): Type {
   return ArrayType.get({ element, count });
 }
 
-/** A member that holds nothing. Its elements are MLIR's own `i8`, so the calling convention can tell it from data. */
+/**
+ * Returns the type of a padding member. Its elements are MLIR's own `i8`, so the calling convention can tell it from
+ * data.
+ */
 export function padding(bytes: number): Type {
   return arrayOf(i8, bytes);
 }
@@ -145,7 +151,7 @@ const floatFormats = new Map<Type, Type>([
   [quad, f128],
 ]);
 
-/** MLIR's own type of the same format, if this is a floating-point type. */
+/** Returns MLIR's builtin type of the same format, if this is a floating-point type. */
 export function floatFormat(type: Type): Type | undefined {
   return floatFormats.get(type.as(LongDoubleType) ?? type);
 }
@@ -160,7 +166,7 @@ export function isAggregate(type: Type): boolean {
 }
 
 export function targetOf(pointer: Type): Type {
-  return pointer.params as Type;
+  return pointer.cast(PointerType);
 }
 
 export const anyPointer: TypeConstraint = { description: "CIR pointer type", test: (type) => type.is(PointerType) };

@@ -24,10 +24,17 @@ const predicates = {
 
 type BinaryOp = { readonly name: string; readonly initial: { lhs: Value; rhs: Value } };
 
+/** Returns the type of the first operand that is a value. One of the two must be. */
+function typeOfPair(a: Operand, b: Operand): Type {
+  if (typeof a === "object") return a.type;
+  if (typeof b === "object") return b.type;
+  throw new Error("neither operand has a type");
+}
+
 export class Arithmetic {
   constructor(readonly builder: Builder) {}
 
-  /** A constant, or a value converted. */
+  /** Emits a constant of a type, or converts a value to it. */
   as(type: Type, operand: Operand): Value {
     const { builder } = this;
     if (typeof operand === "object") return convert(builder, operand, type);
@@ -39,6 +46,7 @@ export class Arithmetic {
   /** The second operand is converted to the type of the first. */
   binary(op: BinaryOp, a: Operand, b: Operand): Value {
     const [lhs, rhs] = this.alike(a, b);
+    // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- No one `OpDefinition` type fits them all.
     return this.builder.value(op as OpDefinition<unknown, BinaryOp["initial"]>, { lhs, rhs });
   }
 
@@ -54,12 +62,12 @@ export class Arithmetic {
     return this.byType(a, b, arith.MulIOp, arith.MulFOp, MulcOp);
   }
 
-  /** Of integers or reals. */
+  /** Divides integers or reals. */
   div(a: Operand, b: Operand): Value {
     return this.byType(a, b, arith.DivSIOp, arith.DivFOp);
   }
 
-  /** Of integers or reals, with the sign of `a`. */
+  /** Emits the remainder of integers or reals, which has the sign of `a`. */
   rem(a: Operand, b: Operand): Value {
     return this.byType(a, b, arith.RemSIOp, arith.RemFOp);
   }
@@ -85,7 +93,7 @@ export class Arithmetic {
     return this.xor(a, -1);
   }
 
-  /** Gives an `i1`. */
+  /** Emits a comparison, whose result is an `i1`. */
   compare(a: Operand, relation: Relation, b: Operand): Value {
     const [lhs, rhs] = this.alike(a, b);
     const [signed, ordered] = predicates[relation];
@@ -99,13 +107,13 @@ export class Arithmetic {
     return this.builder.value(arith.SelectOp, { condition, true_value, false_value }, true_value.type);
   }
 
-  /** `b` if either is a NaN. */
+  /** Emits the maximum, which is `b` if either operand is a NaN. */
   max(a: Operand, b: Operand): Value {
     const [lhs, rhs] = this.alike(a, b);
     return this.select(this.compare(lhs, ">", rhs), lhs, rhs);
   }
 
-  /** `b` if either is a NaN. */
+  /** Emits the minimum, which is `b` if either operand is a NaN. */
   min(a: Operand, b: Operand): Value {
     const [lhs, rhs] = this.alike(a, b);
     return this.select(this.compare(lhs, "<", rhs), lhs, rhs);
@@ -116,7 +124,7 @@ export class Arithmetic {
     return aggregate(this.builder, ComplexType.get(parts[0].type), parts);
   }
 
-  /** The real and imaginary parts. */
+  /** Emits the real and imaginary parts of a complex number. */
   parts(adt: Value): Value[] {
     return [0, 1].map((at) =>
       this.builder.value(ExtractValueOp, { adt, coor: partPath(at) }, adt.type.as(ComplexType)),
@@ -124,12 +132,12 @@ export class Arithmetic {
   }
 
   private alike(a: Operand, b: Operand): [Value, Value] {
-    const { type } = (typeof a === "object" ? a : b) as Value;
+    const type = typeOfPair(a, b);
     return [this.as(type, a), this.as(type, b)];
   }
 
   private byType(a: Operand, b: Operand, integer: BinaryOp, float: BinaryOp, complex?: BinaryOp): Value {
-    const { type } = (typeof a === "object" ? a : b) as Value;
+    const type = typeOfPair(a, b);
     if (complex && type.is(ComplexType)) return this.binary(complex, a, b);
     return this.binary(type.is(FloatType) ? float : integer, a, b);
   }

@@ -28,12 +28,14 @@ export function store(builder: Builder, value: Value, memref: Value): void {
   builder.create(StoreOp, { value, memref });
 }
 
-/** The `coor` of a part of an aggregate value. */
+/** Returns the `coor` that selects a part of an aggregate value. */
 export function partPath(position: number): Attribute[] {
   return [IntegerAttr.get({ value: BigInt(position), type: index })];
 }
 
-/** A record, tuple, complex number or one-dimensional array. The parts that are undefined keep the value in `start`. */
+/**
+ * Emits a record, tuple, complex number or one-dimensional array. A part that is undefined keeps its value in `start`.
+ */
 export function aggregate(builder: Builder, type: Type, parts: readonly (Value | undefined)[], start?: Value): Value {
   return parts.reduce<Value>(
     (adt, val, at) => (val ? builder.value(InsertValueOp, { adt, val, coor: partPath(at) }) : adt),
@@ -41,7 +43,7 @@ export function aggregate(builder: Builder, type: Type, parts: readonly (Value |
   );
 }
 
-/** The address of a member of the record at an address. */
+/** Emits the address of a member of the record at an address. */
 export function memberAddress(builder: Builder, record: Value, position: number): Value {
   const { type } = dataType(record.type).cast(RecordType).members[position];
   return builder.value(CoordinateOp, { ref: record, baseType: record.type, field_indices: [position] }, ref(type));
@@ -53,19 +55,19 @@ export interface Dimension {
   readonly byteStride: Value;
 }
 
-/** `dimension` counts from zero. */
+/** Emits the bounds of one of a descriptor's dimensions, counting from zero. */
 export function boxDimension(builder: Builder, box: Value, dimension: number | Value): Dimension {
   const dim = typeof dimension === "number" ? indexConstant(builder, dimension) : dimension;
   const [lower, extent, byteStride] = builder.create(BoxDimsOp, { val: box, dim }).results;
   return { lower, extent, byteStride };
 }
 
-/** An address, or the one in a descriptor, as an `i64`. */
+/** Converts an address, or the one in a descriptor, to an `i64`. */
 export function addressBits(builder: Builder, value: Value): Value {
   return convert(builder, isBox(value.type) ? builder.value(BoxAddrOp, { val: value }) : value, i64);
 }
 
-/** Whether an address, or the one in a descriptor, is not null. */
+/** Emits a test of whether an address, or the one in a descriptor, is not null. */
 export function isAllocated(builder: Builder, value: Value): Value {
   const lhs = addressBits(builder, value);
   return builder.value(CmpIOp, { predicate: "ne", lhs, rhs: integerConstant(builder, 0, i64) });
@@ -82,7 +84,7 @@ export function buildIf(builder: Builder, condition: Value, then: () => void, ot
   });
 }
 
-/** A `fir.if` that gives one value, of the type that `then` gives. */
+/** Emits a `fir.if` with one result, whose type is that of the value that `then` returns. */
 export function choose(builder: Builder, condition: Value, then: () => Value, otherwise: (type: Type) => Value): Value {
   const op = builder.create(IfOp, { condition }, [i1]);
   builder.fill(op.regions[0], [], () => {
@@ -104,7 +106,7 @@ function rangeOf(builder: Builder, [first, last, by = 1]: Steps): Record<"lowerB
   return { lowerBound, upperBound, step };
 }
 
-/** A `fir.do_loop` that carries values from one iteration to the next. */
+/** Emits a `fir.do_loop` that carries values from one iteration to the next. */
 export function buildLoop(
   builder: Builder,
   steps: Steps,
@@ -118,7 +120,7 @@ export function buildLoop(
   return loop.results;
 }
 
-/** A nest of loops, the first range innermost. `body` gets the counters in the order of the ranges. */
+/** Emits a nest of loops, with the first range innermost. `body` receives the counters in the order of the ranges. */
 export function buildNest(
   builder: Builder,
   ranges: readonly Steps[],
@@ -132,7 +134,10 @@ export function buildNest(
   );
 }
 
-/** A loop that ends early once the first value that `body` gives is false. Its results are the last that `body` gave. */
+/**
+ * Emits a loop that ends early once the first value that `body` returns is false. Its results are the last values that
+ * `body` returned.
+ */
 export function buildWhile(
   builder: Builder,
   steps: Steps,

@@ -102,7 +102,11 @@ export const DoConcurrentLoopOp = defineOp("fir.do_concurrent.loop", {
       },
       parse(parser, { fields, regions, entryArguments = [] }) {
         const local_syms: string[] = [];
-        const reduce = { reduce_byref: [] as boolean[], reduce_syms: [] as string[], reduce_attrs: [] as string[] };
+        const reduce: { reduce_byref: boolean[]; reduce_syms: string[]; reduce_attrs: string[] } = {
+          reduce_byref: [],
+          reduce_syms: [],
+          reduce_attrs: [],
+        };
         const locals = parseLocals(parser, "local", () => local_syms.push(parser.symbol()));
         const reductions = parseLocals(parser, "reduce", () => {
           reduce.reduce_byref.push(parser.accept("byref"));

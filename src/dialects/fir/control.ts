@@ -69,7 +69,10 @@ function parseCarried(parser: Parser): { carried: Assignment[]; initArgs: Value[
   return { carried, initArgs, types };
 }
 
-/** `given` are the first values of the block's arguments. The first, the counter, is a result only with `finalValue`. */
+/**
+ * Verifies a loop. `given` holds the initial values of the block's arguments. The first of those, the counter, is a
+ * result only with `finalValue`.
+ */
 function verifyLoop(op: Operation<{ finalValue: boolean }>, given: readonly Value[], report: Report): void {
   if (!takes(op.regions[0], given))
     report("expects its block to take the induction variable and the loop-carried values");

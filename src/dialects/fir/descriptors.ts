@@ -142,6 +142,7 @@ function inquiry<K extends string>(name: string, operand: K, result: Constraint,
     traits: ["pure", "inquiry"] as const,
     format: `$${operand} ${TYPED}`,
   };
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- TypeScript widens a computed key to `string`.
   return defineOp(name, spec) as unknown as Inquiry<K>;
 }
 

@@ -1,6 +1,7 @@
 /** FIR's ops that reserve, address, read and write memory. */
 import { anyType, defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
+import { valueIn } from "../../ir/fields.ts";
 import { VIEW } from "../../ir/meaning.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
 import { denseInt32s, flag, string, symbol, type } from "../../ir/properties.ts";
@@ -81,7 +82,7 @@ export const StoreOp = defineOp("fir.store", {
       print: (op, printer) => printer.type(op.fields.memref.type),
       parse(parser, { fields }) {
         const address = parser.type();
-        parser.typed([fields.value!, fields.memref!], [unwrap(address), address]);
+        parser.typed([valueIn(fields, "value"), valueIn(fields, "memref")], [unwrap(address), address]);
       },
     },
   },
@@ -151,10 +152,13 @@ export const ArrayCoorOp = defineOp("fir.array_coor", {
   format: `$memref{{($shape)}} {{[$slice]}} $indices {{typeparams $typeparams}} ${TYPED}`,
 });
 
-/** In `field_indices`, the place of an index that is an operand. */
+/** This value in `field_indices` stands for an index that is an operand. */
 export const OPERAND_INDEX = -(2 ** 31);
 
-/** Follows the path of a `fir.coordinate_of`. `step` gets the record that an index selects from, and gives the index. */
+/**
+ * Follows the path of a `fir.coordinate_of`. `step` receives the record that an index selects from, and returns the
+ * index.
+ */
 function followPath(base: Type, length: number, step: (at: number, record: Type | undefined) => number): void {
   let current: Type | undefined = dataType(base);
   let dimension = 0;

@@ -2,6 +2,7 @@
 import { unit } from "../../ir/attributes.ts";
 import { anyType, defineOp, optional, type CustomSyntax, type Report } from "../../ir/definition.ts";
 import type { Attribute } from "../../ir/entity.ts";
+import { valueIn } from "../../ir/fields.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, denseInt32s } from "../../ir/properties.ts";
 import { splitBy } from "../branches.ts";
@@ -9,7 +10,7 @@ import { ClosedIntervalAttr } from "./attributes.ts";
 import { discardable, many } from "./syntax.ts";
 
 export interface Case {
-  /** `unit` for the default. */
+  /** The tag is `unit` for the default case. */
   readonly tag: Attribute;
   /** What `fir.select_case` compares the selector with: two values for an interval, else one. */
   readonly bounds?: readonly Value[];
@@ -27,7 +28,7 @@ interface CaseFields {
   readonly target_operand_offsets: readonly number[];
 }
 
-/** The fields of a select op, all but its `selector`. */
+/** Returns all the fields of a select op except its `selector`. */
 export function cases(list: readonly Case[]): CaseFields {
   return {
     compareArgs: list.flatMap(({ bounds = [] }) => bounds),
@@ -63,7 +64,7 @@ function caseList<F extends CaseFields>(compares: boolean): CustomSyntax<F> {
       return `[${items.join(", ")}]`;
     },
     parse(parser, state) {
-      const selector = (state.fields as { selector?: Value }).selector!;
+      const selector = valueIn(state.fields, "selector");
       const list = parser.delimited("[", "]", (): Case => {
         const tag = parser.attribute();
         parser.expect(",");

@@ -1,13 +1,7 @@
 /** Pieces of declaration and custom syntax that several FIR and HLFIR ops share. */
-import {
-  anyType,
-  optional,
-  variadic,
-  type CustomSyntax,
-  type Fields,
-  type TypeConstraint,
-} from "../../ir/definition.ts";
-import { typesOf, type Value } from "../../ir/operation.ts";
+import { anyType, optional, variadic, type CustomSyntax, type TypeConstraint } from "../../ir/definition.ts";
+import { valuesIn } from "../../ir/fields.ts";
+import { typesOf } from "../../ir/operation.ts";
 import { anyAttribute, attributeOf, integerOf, string, withDefault, type Codec } from "../../ir/properties.ts";
 import { IntegerType } from "../../ir/types.ts";
 import { VariableFlagsAttr } from "./attributes.ts";
@@ -35,7 +29,7 @@ export function operandTypes<F>(...names: readonly string[]): CustomSyntax<F> {
   return {
     print: (op, printer) => printer.types(typesOf(op.operands)),
     parse(parser, state) {
-      const values = names.flatMap((name) => ((state.fields as Fields)[name] as Value | Value[] | undefined) ?? []);
+      const values = names.flatMap((name) => valuesIn(state.fields, name));
       parser.typed(
         values,
         parser.list(() => parser.type()),

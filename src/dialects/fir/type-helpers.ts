@@ -3,7 +3,9 @@ import type { Type, TypeKind } from "../../ir/entity.ts";
 import { DYNAMIC } from "../../ir/types.ts";
 import * as types from "./types.ts";
 
-/** These are made for nearly every op, so they skip the interning key. */
+/**
+ * Returns a fast constructor for a wrapper type. Nearly every op needs one, so it avoids computing the interning key.
+ */
 function wrapper(kind: TypeKind<types.Wrapped>): (element: Type) => Type {
   const made = new WeakMap<Type, Type>();
   return (element) => {
@@ -30,7 +32,9 @@ export function character(kind: number, length: number = DYNAMIC): Type {
   return types.CharacterType.get({ kind, length });
 }
 
-/** An empty shape gives the element itself, and an undefined one an array of assumed rank. */
+/**
+ * Returns an array type. An empty shape gives the element itself, and an undefined one gives an array of assumed rank.
+ */
 export function array(shape: readonly number[] | undefined, element: Type): Type {
   return shape?.length === 0 ? element : types.SequenceType.get({ shape, element });
 }
@@ -39,7 +43,7 @@ export function dynamicShape(rank: number): number[] {
   return new Array<number>(rank).fill(DYNAMIC);
 }
 
-/** `!fir.ref`, `!fir.ptr`, `!fir.heap` or `!fir.llvm_ptr`. */
+/** Whether a type is `!fir.ref`, `!fir.ptr`, `!fir.heap` or `!fir.llvm_ptr`. */
 export function isAddress(type: Type): boolean {
   return (
     type.is(types.ReferenceType) ||
@@ -49,40 +53,52 @@ export function isAddress(type: Type): boolean {
   );
 }
 
-/** `!fir.box` or `!fir.class`. */
+/** Whether a type is `!fir.box` or `!fir.class`. */
 export function isBox(type: Type): boolean {
   return type.is(types.BoxType) || type.is(types.ClassType);
 }
 
-/** The address of a descriptor: an allocatable or a pointer. */
+/** Whether a type is the address of a descriptor, as that of an allocatable or a pointer is. */
 export function isBoxAddress(type: Type): boolean {
   return isAddress(type) && isBox(unwrap(type));
 }
 
-/** Takes off one address or descriptor, if there is one. */
-export function unwrap(type: Type): Type {
-  return isAddress(type) || isBox(type) ? (type.params as types.Wrapped).element : type;
+function isWrapper(type: Type): type is Type<types.Wrapped> {
+  return isAddress(type) || isBox(type);
 }
 
-/** The scalar or array type behind all addresses and descriptors. */
+/** Returns the parameters of an address or a descriptor type. */
+export function wrappedBy(type: Type): types.Wrapped | undefined {
+  return isWrapper(type) ? type.params : undefined;
+}
+
+/** Strips one address or descriptor from a type, if it has one. */
+export function unwrap(type: Type): Type {
+  return wrappedBy(type)?.element ?? type;
+}
+
+/** Returns the scalar or array type behind all addresses and descriptors. */
 export function dataType(type: Type): Type {
   while (isAddress(type) || isBox(type)) type = unwrap(type);
   return type.is(types.BoxCharType) ? character(type.params) : type;
 }
 
-/** The scalar type behind all addresses, descriptors and arrays. */
+/** Returns the scalar type behind all addresses, descriptors and arrays. */
 export function elementType(type: Type): Type {
   const data = dataType(type);
   return data.as(types.SequenceType)?.element ?? data;
 }
 
-/** The extents of the data behind all addresses and descriptors: none for a scalar, undefined for assumed rank. */
+/**
+ * Returns the extents of the data behind all addresses and descriptors. A scalar has none, and the result is undefined
+ * for assumed rank.
+ */
 export function shapeOf(type: Type): readonly number[] | undefined {
   const data = dataType(type);
   return data.is(types.SequenceType) ? data.params.shape : [];
 }
 
-/** The type of the address in a descriptor, which `fir.box_addr` gives. */
+/** Returns the type of the address in a descriptor, which is the result type of `fir.box_addr`. */
 export function baseAddressType(descriptor: Type): Type {
   const inner = unwrap(descriptor);
   return isAddress(inner) ? inner : ref(inner);
@@ -99,5 +115,5 @@ export function hasDynamicSize(type: Type): boolean {
 
 /** Whether it is the address or the descriptor of a volatile variable. */
 export function isVolatile(type: Type): boolean {
-  return (isAddress(type) || isBox(type)) && (type.params as types.Wrapped).volatile === true;
+  return wrappedBy(type)?.volatile === true;
 }

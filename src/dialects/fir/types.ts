@@ -88,7 +88,9 @@ export interface Member {
   readonly type: Type;
 }
 
-/** Its creator keeps the type, and may fill in `members` later, since they can mention it. */
+/**
+ * The parameters of a record. Its creator keeps the type and may fill in `members` later, since they can refer to it.
+ */
 export interface RecordLayout {
   readonly name: string;
   members: readonly Member[];

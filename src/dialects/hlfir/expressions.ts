@@ -3,6 +3,7 @@ import { anyType, defineOp, optional } from "../../ir/definition.ts";
 import { converting } from "../../ir/meaning.ts";
 import { flag, int32, integerOf, numberedEnum } from "../../ir/properties.ts";
 import { i1, index } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { integerPredicate } from "../arith.ts";
 import { ShapeType } from "../fir/index.ts";
 import { many, maybe, TYPED } from "../fir/syntax.ts";
@@ -76,7 +77,7 @@ export const ShapeOfOp = defineOp("hlfir.shape_of", {
   operands: { expr: anyType },
   results,
   traits: ["pure"],
-  inferResults: ({ expr }) => [ShapeType.get(shapeOf(expr.type)!.length)],
+  inferResults: ({ expr }) => [ShapeType.get(known(shapeOf(expr.type), "the rank of an array value").length)],
   format: `$expr ${TYPED}`,
 });
 

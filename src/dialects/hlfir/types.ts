@@ -1,10 +1,11 @@
 /** HLFIR's type for values that are not in memory, and the types of variables. */
 import { defineType, type Type } from "../../ir/entity.ts";
 import { DYNAMIC, printShape } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import * as fir from "../fir/index.ts";
 
 export interface ExprParameters {
-  /** Empty for a scalar. */
+  /** The extents, of which a scalar has none. */
   readonly shape: readonly number[];
   readonly element: Type;
   readonly polymorphic?: true;
@@ -26,12 +27,12 @@ export function expr(shape: readonly number[], element: Type, polymorphic = fals
   return ExprType.get({ shape, element, polymorphic: polymorphic || undefined });
 }
 
-/** The scalar type of a variable or a value. */
+/** Returns the scalar type of a variable or a value. */
 export function elementType(type: Type): Type {
   return type.as(ExprType)?.element ?? fir.elementType(type);
 }
 
-/** The extents of a variable or a value: none for a scalar, undefined for assumed rank. */
+/** Returns the extents of a variable or a value. A scalar has none, and the result is undefined for assumed rank. */
 export function shapeOf(type: Type): readonly number[] | undefined {
   return type.as(ExprType)?.shape ?? fir.shapeOf(type);
 }
@@ -41,10 +42,10 @@ export function isVariable(type: Type): boolean {
   return fir.isAddress(type) || fir.isBox(type) || type.is(fir.BoxCharType);
 }
 
-/** The type that carries a variable's bounds and length with it: that of `hlfir.declare`'s first result. */
+/** Returns the type of `hlfir.declare`'s first result, which carries a variable's bounds and length with it. */
 export function variableType(memory: Type, hasLowerBounds: boolean): Type {
   if (!fir.isAddress(memory) || fir.isBoxAddress(memory)) return memory;
-  const { element: data, volatile } = memory.params as fir.Wrapped;
+  const { element: data, volatile } = known(fir.wrappedBy(memory), "the target of an address");
   const string = data.as(fir.CharacterType);
   if (string?.length === DYNAMIC) return fir.boxchar(string.kind);
   return hasLowerBounds || fir.hasDynamicSize(data) ? fir.BoxType.get({ element: data, volatile }) : memory;

@@ -13,6 +13,7 @@ import {
   type Defaulted,
 } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
+import { keysOf } from "../../source/tables.ts";
 import { closed, keyed } from "../syntax.ts";
 
 // prettier-ignore
@@ -61,7 +62,7 @@ function keywordProperty<C extends string>(kind: AttributeKind<C>, cases: readon
 
 /** Flags that MLIR stores as the bits of an integer. */
 function bitFlags<const C extends string>(bits: Readonly<Record<C, number>>, separator: string): Codec<readonly C[]> {
-  const cases = Object.keys(bits) as C[];
+  const cases = keysOf(bits);
   const decode = (mask: number): C[] =>
     cases.filter((word) => {
       const present = (mask & bits[word]) === bits[word];

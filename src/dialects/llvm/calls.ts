@@ -2,12 +2,12 @@
 import { Builder } from "../../ir/builder.ts";
 import { anyType, defineOp, haveTypes, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
+import { functionTypeOf, untypedState, valuesIn } from "../../ir/fields.ts";
 import { callTarget, parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { arrayOf, anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
 import { i1 } from "../../ir/types.ts";
-import type { OpState } from "../../ir/syntax.ts";
 import { properties } from "./attributes.ts";
 import { AddressOfOp, FuncOp } from "./symbols.ts";
 import { FunctionType, voidType } from "./types.ts";
@@ -29,12 +29,17 @@ function verifyCall(
   report: (message: string) => void,
   symbols: (name: string) => Operation | undefined,
 ): void {
-  if (callee === undefined) return void (values.length === 0 && report("must have a callee"));
+  if (callee === undefined) {
+    if (values.length === 0) report("must have a callee");
+    return;
+  }
   const target = symbols(callee);
   if (!target) return report(`'${callee}' does not reference a symbol in the current scope`);
-  const prototype = target.name === "llvm.func" && (target.fields.function_type as Type).as(FunctionType);
-  if (!prototype)
-    return void (target.has("function") && report(`'${callee}' does not reference a valid LLVM function`));
+  const prototype = target.name === "llvm.func" && functionTypeOf(target)?.as(FunctionType);
+  if (!prototype) {
+    if (target.has("function")) report(`'${callee}' does not reference a valid LLVM function`);
+    return;
+  }
   const { inputs, variadic, result } = prototype;
   if (!haveTypes(variadic ? values.slice(0, inputs.length) : values, inputs))
     report(`operands do not match the type of '${callee}'`);
@@ -55,8 +60,8 @@ function callSyntax<F extends CallFields>(): Record<"target" | "types", CustomSy
       parse(parser, state) {
         const pointer = state.fields.callee === undefined ? [parser.type()] : [];
         if (pointer.length > 0) parser.expect(",");
-        const { inputs, results } = parseSignature(parser, state as OpState);
-        parser.typed(state.fields.callee_operands as Value[], [...pointer, ...inputs]);
+        const { inputs, results } = parseSignature(parser, untypedState(state));
+        parser.typed(valuesIn(state.fields, "callee_operands"), [...pointer, ...inputs]);
         state.resultTypes = [...results];
       },
     },
@@ -103,7 +108,7 @@ export const InvokeOp = defineOp("llvm.invoke", {
   custom: callSyntax(),
 });
 
-/** Calls a function of the given `!llvm.func` type, by name or through a pointer. Gives its result, if it has one. */
+/** Emits a call of a function of the given type, by name or through a pointer. Returns its result, if it has one. */
 export function call(
   builder: Builder,
   callee: string | Value,
@@ -164,7 +169,7 @@ export const InlineAsmOp = defineOp("llvm.inline_asm", {
     "attr-dict $asm_string, $constraints $operands : signature()",
 });
 
-/** Whether a function, of any dialect, only declares one that LLVM itself provides on every target. */
+/** Whether a function of any dialect is only the declaration of one that LLVM itself provides on every target. */
 export function declaresIntrinsic(procedure: Operation): boolean {
   return !procedure.body && (nameOf(procedure)?.startsWith("llvm.") ?? false);
 }

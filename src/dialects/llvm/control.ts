@@ -1,6 +1,7 @@
 /** Branches and other terminators. */
 import { anyInteger, anyType, defineOp, optional, type InitialOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
+import { valueIn } from "../../ir/fields.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { attributeOf, denseInt32s } from "../../ir/properties.ts";
 import {
@@ -47,7 +48,7 @@ export const SwitchOp = defineOp("llvm.switch", {
       },
       parse(parser, { fields }) {
         const cases = parser.at("]") ? [] : parser.list(() => parseCase(parser));
-        Object.assign(fields, caseFields(fields.value!.type, cases));
+        Object.assign(fields, caseFields(valueIn(fields, "value").type, cases));
       },
     },
   },

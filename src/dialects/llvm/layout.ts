@@ -12,13 +12,13 @@ export interface Layout extends PlainLayout {
 
 const layouts = new Map<Type, Layout | undefined>();
 
-/** Undefined for a type that has no size, or that LLVM does not have. */
+/** Returns a type's layout, or undefined if it has no size or is not one of LLVM's. */
 export function layoutOf(type: Type): Layout | undefined {
   if (!layouts.has(type)) layouts.set(type, computeLayout(type));
   return layouts.get(type);
 }
 
-/** Zero for a type that has none. */
+/** Returns a type's size, or zero if it has none. */
 export function sizeOf(type: Type): number {
   return layoutOf(type)?.size ?? 0;
 }

@@ -7,7 +7,7 @@ type Hints = readonly (readonly [key: string, values: readonly Attribute[]])[];
 
 const transformations = ["vectorize", "interleave", "unroll", "licm", "distribute", "pipeline", "peeled", "unswitch"];
 
-/** A group of hints that is a key's value is written without the name of its attribute. */
+/** Parses a key's value. A nested group of hints is written without the name of its attribute. */
 function parseValue(parser: Parser, key: string): Attribute {
   if (!parser.at("<")) return parser.attribute();
   const kind = key.startsWith("followup") ? loopHints.annotation : loopHints[key];
@@ -38,7 +38,7 @@ function defineHints(name: string): AttributeKind<Hints> {
   });
 }
 
-/** By the key that each has in an annotation. */
+/** The attributes for groups of hints, by their keys in an annotation. */
 export const loopHints: Readonly<Partial<Record<string, AttributeKind<Hints>>>> = {
   ...Object.fromEntries(transformations.map((name) => [name, defineHints(name)])),
   unrollAndJam: defineHints("unroll_and_jam"),

@@ -39,12 +39,12 @@ export const AllocaOp = defineOp("llvm.alloca", {
   format: "$arraySize x $elem_type attr-dict : signature()",
 });
 
-/** Stack memory for one value. */
+/** Allocates stack memory for one value. */
 export function alloca(builder: Builder, type: Type, alignment?: number): Value {
   return builder.value(AllocaOp, { arraySize: constant(builder, 1), elem_type: type, alignment });
 }
 
-/** In `rawConstantIndices`, stands for the next of `dynamicIndices`. */
+/** This value in `rawConstantIndices` stands for the next of `dynamicIndices`. */
 export const DYNAMIC_INDEX = -(2 ** 31);
 
 export type Index = number | Value;
@@ -110,7 +110,7 @@ export const GepOp = defineOp("llvm.getelementptr", {
 
 export const INBOUNDS = ["inbounds"] as const;
 
-/** An index that is a number must fit in 29 bits. */
+/** Emits a `getelementptr`. An index that is a number must fit in 29 bits. */
 export function gep(builder: Builder, base: Value, element: Type, indices: readonly Index[], inbounds = false): Value {
   const { rawConstantIndices, dynamicIndices } = splitIndices(indices);
   const noWrapFlags = inbounds ? INBOUNDS : undefined;
@@ -123,7 +123,7 @@ const access = {
   syncscope: optional(string),
   tbaa: optional(anyAttribute),
 };
-/** What loads, stores and atomic accesses all have. */
+/** The fields that loads, stores and atomic accesses all have. */
 export type AccessFields = Pick<OpOf<typeof LoadOp>["fields"], keyof typeof access>;
 
 const plainAccess = { ...access, ordering: withDefault(ordering, "not_atomic") };

@@ -2,6 +2,7 @@
 import { StringAttr } from "../../ir/attributes.ts";
 import { defineOp, optional, type CustomSyntax, type Report, type SymbolLookup } from "../../ir/definition.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
+import { untypedState } from "../../ir/fields.ts";
 import {
   functionProperties,
   parseFunctionTail,
@@ -26,7 +27,7 @@ import {
   type,
   withDefault,
 } from "../../ir/properties.ts";
-import type { OpState, Parser } from "../../ir/syntax.ts";
+import type { Parser } from "../../ir/syntax.ts";
 import { i8 } from "../../ir/types.ts";
 import { properties, ZeroAttr, type Linkage } from "./attributes.ts";
 import { anyPointer, arrayType, functionType, FunctionType, ptr, voidType } from "./types.ts";
@@ -83,13 +84,13 @@ export const FuncOp = defineOp("llvm.func", {
       },
       parse(parser, state) {
         const sym_name = parser.symbol();
-        const signature = parseSignature(parser, state as OpState, true);
+        const signature = parseSignature(parser, untypedState(state), true);
         const { inputs, results, variadic } = signature;
         if (results.length > 1) parser.fail("an LLVM function has at most one result");
         const function_type = functionType(results[0] ?? voidType, inputs, variadic);
         const comdat = parser.accept("comdat") ? parser.between("(", ")", () => parsePath(parser)) : undefined;
         Object.assign(state.fields, { sym_name, function_type, comdat });
-        parseFunctionTail(parser, state as OpState, signature.declared);
+        parseFunctionTail(parser, untypedState(state), signature.declared);
       },
     },
   },
@@ -100,7 +101,7 @@ export const FuncOp = defineOp("llvm.func", {
   },
 });
 
-/** The type of a global whose value is this string, which the custom form leaves out. */
+/** Returns the type of a global whose value is a string. The custom form leaves that type out. */
 function stringType(value: Attribute | undefined): Type | undefined {
   return value?.is(StringAttr) ? arrayType(value.params.length, i8) : undefined;
 }
@@ -112,7 +113,7 @@ const alwaysShownLinkage: CustomSyntax<{ linkage: Linkage }> = {
   fields: ["linkage"],
   print: (op) => op.fields.linkage,
   parse(parser, { fields }) {
-    if (linkageCodec.at!(parser)) fields.linkage = linkageCodec.parse(parser);
+    if (linkageCodec.at?.(parser)) fields.linkage = linkageCodec.parse(parser);
   },
 };
 

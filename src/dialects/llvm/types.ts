@@ -3,6 +3,7 @@ import type { TypeConstraint } from "../../ir/definition.ts";
 import { defineType, withoutParameters, type Type, type TypeKind } from "../../ir/entity.ts";
 import { quote } from "../../ir/literals.ts";
 import type { EntityPrinter, Parser } from "../../ir/syntax.ts";
+import { known } from "../../source/invariant.ts";
 
 export const VoidType = defineType<null>("llvm.void", withoutParameters);
 
@@ -26,7 +27,7 @@ export const ArrayType: TypeKind<{ count: number; element: Type }> = defineType(
 export interface Struct {
   readonly name?: string;
   readonly packed?: true;
-  /** Undefined if it is opaque. */
+  /** The members, which are undefined if the struct is opaque. */
   readonly members?: readonly Type[];
 }
 
@@ -87,7 +88,8 @@ function parseNested(parser: Parser): Type {
   const keyword = parser.acceptOneOf(Object.keys(nestedKinds));
   if (keyword === undefined) return parser.type();
   const kind = nestedKinds[keyword];
-  return kind.get(kind.spec.parse!(parser));
+  const parse = known(kind.spec.parse, "the parser of an LLVM type");
+  return kind.get(parse(parser));
 }
 
 export const ptr: Type = PointerType.get(0);
@@ -106,7 +108,7 @@ export function functionType(result: Type, inputs: readonly Type[], variadic = f
   return FunctionType.get({ result, inputs, variadic });
 }
 
-/** The type of the part of an aggregate that a path of indices leads to, if there is one. */
+/** Returns the type of the part of an aggregate that a path of indices selects, if there is one. */
 export function memberType(aggregate: Type, path: readonly (number | bigint)[]): Type | undefined {
   let type: Type | undefined = aggregate;
   for (const step of path) {

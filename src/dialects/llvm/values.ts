@@ -4,9 +4,11 @@ import type { Builder } from "../../ir/builder.ts";
 import { anyInteger, anyType, defineOp, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { family } from "../../ir/family.ts";
+import { valueIn } from "../../ir/fields.ts";
 import type { Value } from "../../ir/operation.ts";
 import { anyAttribute, denseInt64s, type Codec } from "../../ir/properties.ts";
 import { i1, i64, IntegerType, VectorType } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { memberType } from "./types.ts";
 
 export const ConstantOp = defineOp("llvm.mlir.constant", {
@@ -31,7 +33,7 @@ export const {
   }),
 );
 
-/** An integer constant, reduced to the width of its type. */
+/** Emits an integer constant, reduced to the width of its type. */
 export function constant(builder: Builder, value: number | bigint, type: Type = i64): Value {
   const bits = type === i1 ? BigInt(value) & 1n : BigInt.asIntN(type.cast(IntegerType).width, BigInt(value));
   return builder.value(ConstantOp, { value: IntegerAttr.get({ value: bits, type }) }, type);
@@ -42,17 +44,17 @@ const position: Codec<readonly bigint[]> = {
   inline: { print: (path) => path.join(", "), parse: (parser) => parser.list(() => parser.integer()) },
 };
 
-/** The type of the field `whole`, from which those of the part follow. */
+/** The syntax for the type of the field `whole`, from which the type of the part follows. */
 function wholeType<F extends { value?: Value }>(
-  whole: keyof F,
+  whole: keyof F & string,
   partType: (fields: Partial<F>, type: Type) => Type | undefined,
 ): CustomSyntax<F> {
   return {
-    print: (op, printer) => printer.type((op.fields[whole] as Value).type),
+    print: (op, printer) => printer.type(valueIn(op.fields, whole).type),
     parse(parser, { fields }) {
       const type = parser.type();
       const part = partType(fields, type) ?? parser.fail("this type has no such part");
-      parser.typed([fields[whole] as Value], [type]);
+      parser.typed([valueIn(fields, whole)], [type]);
       if (fields.value) parser.typed([fields.value], [part]);
     },
   };
@@ -70,7 +72,7 @@ export const ExtractValueOp = defineOp("llvm.extractvalue", {
   properties: { position },
   results: { res: anyType },
   traits: ["pure"],
-  inferResults: ({ container, position }) => [memberType(container.type, position)!],
+  inferResults: ({ container, position }) => [known(memberType(container.type, position), "a member's type")],
   format: "$container[$position] attr-dict : custom(member)",
   custom: { member },
 });
@@ -89,7 +91,7 @@ export const InsertValueOp = defineOp("llvm.insertvalue", {
   },
 });
 
-/** A struct or array value from all its members. */
+/** Emits a struct or an array value from all of its members. */
 export function aggregate(builder: Builder, members: readonly Value[], type: Type): Value {
   return members.reduce(
     (container, value, at) => builder.value(InsertValueOp, { container, value, position: [BigInt(at)] }),

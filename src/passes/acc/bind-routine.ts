@@ -26,14 +26,14 @@ import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass, type PassOption } from "../pass.ts";
 import { setReferencedSymbol } from "../rewrite.ts";
 
-/** A call of a routine, or its address, in device code. */
+/** A call of a routine, or a use of its address, in device code. */
 interface Mention {
   readonly op: Operation;
-  /** The construct or function that makes it device code. */
+  /** The construct or function that makes the op device code. */
   readonly owner: Operation;
   readonly procedure: Operation;
   readonly routines: readonly Routine[];
-  /** The nearest table of symbols around it, and what that holds. */
+  /** The nearest symbol table around the op. `local` holds its symbols. */
   readonly table: Operation;
   readonly local: Map<string, Operation>;
 }

@@ -1,5 +1,6 @@
 /**
- * Clang leaves much about a directive's operands implied, and so does our CIR. This says it outright, as lowering needs.
+ * Clang leaves much about a directive's operands implicit, and so does our CIR. This pass makes it explicit, as
+ * lowering needs.
  *
  *     %b = acc.bounds extent(%n : si32) stride(1)             %b = acc.bounds extent(%n : i64) stride(8) {strideInBytes}
  *     acc.copyin varPtr(%p) bounds(%b)                  ->    %data = cir.load %p
@@ -65,7 +66,7 @@ export function deriveOperands(module: Operation, diagnostics: Diagnostics): voi
   orderExits(exitsOfC, order);
 }
 
-/** A constant condition is a constant integer, converted. */
+/** Returns the value of a constant, looking through the cast that turns an integer into a condition. */
 function constantOf(value: Value): bigint | undefined {
   const op = value.definingOp;
   const tested = op?.is(cir.CastOp) && value.type === cir.bool ? op.fields.src.constant : undefined;
@@ -79,7 +80,9 @@ function eraseIfUnused(op: Operation | undefined): void {
   if (source && constantOf(source) !== undefined) eraseIfUnused(source.definingOp);
 }
 
-/** The new type holds the value as a signed number. */
+/**
+ * Replaces a cast of a CIR integer with a signless integer that is wide enough to hold the value as a signed number.
+ */
 function makeSignless(cast: Operation): void {
   const [source] = cast.operands;
   const { users, type } = cast.result;
@@ -144,7 +147,10 @@ function measureInBytes(op: Bounds, size: number): void {
   for (const old of [upperbound, stride, startIdx]) if (old?.definingOp?.block) eraseIfUnused(old.definingOp);
 }
 
-/** Data is copied back before any clause releases it. `order` has the place of each entry op. */
+/**
+ * Sorts each run of exit ops so that data is copied back before any clause releases it. `order` gives each entry op's
+ * position.
+ */
 function orderExits(exits: readonly ExitOp[], order: ReadonlyMap<Value, number>): void {
   const byRank = (first: ExitOp, second: ExitOp): number =>
     exitRank(first.fields.dataClause) - exitRank(second.fields.dataClause) ||

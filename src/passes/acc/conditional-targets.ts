@@ -15,16 +15,19 @@ import { enclosingIdentities, isDescriptorAddress, usesFromOutside, type Identit
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { appendOperands } from "../rewrite.ts";
 
-/** On such a clause. The pointer may have moved since the clause was evaluated. */
+/** This attribute marks a repeated clause. The pointer may have moved since the original clause was evaluated. */
 export const REPEATED = "acc.repeated";
 
-/** Where the pointer lies whose target a clause names. A whole Fortran pointer is a variable like any other. */
+/**
+ * Returns the address of the pointer whose target a clause names. A whole Fortran pointer counts as an ordinary
+ * variable, and has none.
+ */
 function pointerOf({ fields }: EntryOp): Value | undefined {
   const isMember = isDescriptorAddress(fields.var) && enclosingIdentities(fields.var).length > 1;
   return fields.varPtrPtr ?? (isMember ? fields.var : undefined);
 }
 
-/** The variable from which an address is found, through members and pointers. */
+/** Returns the variable that an address is reached from, through members and pointers. */
 function rootOf(address: Value): Identity {
   const outermost = enclosingIdentities(address).at(-1) ?? address;
   const holder = typeof outermost !== "string" && outermost.definingOp && loadedAddress(outermost.definingOp);
@@ -55,7 +58,7 @@ export function repeatTargets(construct: ComputeOp, conditional: readonly EntryO
     const isCopied = clause.definition === acc.entryOps.copyin || clause.definition === acc.entryOps.create;
     const views = pointer && used.get(rootOf(pointer));
     if (!isCopied || !views || named.has(stemOf(clause))) continue;
-    // What `copyin` names may lie in memory that cannot be written.
+    // Data in `copyin` may lie in read-only memory, so it is copied back only if the construct writes it.
     const isInput = clause.fields.dataClause.startsWith("acc_copyin");
     repeat(clause, construct, !isInput || views.some(([value, uses]) => writesTarget(routesFrom(value, uses, bodyOf))));
   }

@@ -28,7 +28,10 @@ function extraFunctions(list: string, hasEntry: boolean): string[] {
     });
 }
 
-/** LLVM's list of constructors cannot name a declaration, so one function calls them all. This gives its name. */
+/**
+ * Creates one function that calls all of these, since LLVM's list of constructors cannot name a declaration. Returns
+ * its name.
+ */
 function callAtStart(names: readonly string[], module: Operation, builder: Builder): string {
   const known = symbolsOf(module);
   for (const sym_name of new Set(names)) {
@@ -86,7 +89,7 @@ export const declareCtorDtorConversion = definePass("acc-declare-ctor-dtor-conve
       if (names.length === 0) return;
       const old = ofKind(list);
       const merged = (name: string, added: readonly unknown[]): unknown[] => [
-        ...old.flatMap(({ fields }) => fields[name] as unknown[]),
+        ...old.flatMap(({ fields }) => fields[name]),
         ...added,
       ];
       builder.create(list, {

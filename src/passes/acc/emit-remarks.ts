@@ -22,7 +22,7 @@ import { definePass } from "../pass.ts";
 
 type Say = (op: Operation, text: string) => void;
 
-/** Reports remarks of one category, which `--remarks-filter` chooses by. */
+/** Returns a function that reports remarks of one category. `--remarks-filter` selects remarks by category. */
 export function remarker(diagnostics: Diagnostics, rule: RuleName, category: string): Say {
   return (op, text) => {
     const owner = op.closest((outer) => outer.has("function"));
@@ -36,14 +36,14 @@ function nameIn({ fields }: EntryOp): string {
   return fields.name || variableName(fields.var);
 }
 
-/** Gives the text of a clause up to its first variable, such as `copyin(readonly:`. */
+/** Returns the text of a clause up to its first variable, such as `copyin(readonly:`. */
 function openingOf({ definition, fields: { dataClause } }: EntryOp): string {
   if (dataClause === "acc_reduction" && definition === acc.entryOps.copyin) return "copy(";
   const [, name, modifier] = /^acc_(?:declare_)?(.*?)(?:_(readonly|zero))?$/.exec(dataClause) ?? [];
   return modifier ? `${name}(${modifier}:` : `${name}(`;
 }
 
-/** Gives the words that name a directive in a remark, or undefined if the op gets no remark. */
+/** Returns the words that name a directive in a remark, or undefined if the op gets no remark. */
 function directiveOf(op: Operation): string | undefined {
   if (op.is(acc.EnterDataOp)) return "enter data ";
   if (op.is(acc.ExitDataOp)) return "exit data ";
@@ -113,7 +113,7 @@ function isInRoutine(region: Region): boolean {
   return region.closest(acc.isSpecializedRoutine) !== undefined;
 }
 
-/** A routine's sizes are those of its caller, whatever its region says. */
+/** Spells a level of parallelism with its size. A routine shows no size, since it runs with the sizes of its caller. */
 function levelOf(dim: ParDim, region: Region): string {
   if (dim === "sequential") return dim;
   const threads = dim === WORKER ? "worker" : "vector";

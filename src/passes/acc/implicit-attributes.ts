@@ -23,7 +23,7 @@ export interface LiveVariable {
 
 export interface Decision {
   readonly action: "copy" | "copyin" | "present" | "no_create" | "deviceptr" | "firstprivate";
-  /** What decided it, if not the variable's type alone. */
+  /** The reason for the action, if the variable's type alone did not decide it. */
   readonly reason?: "clause" | "condition" | "default" | "reduction";
   /** The section that a visible clause names. */
   readonly bounds?: readonly Value[];
@@ -37,11 +37,11 @@ export interface Surroundings {
   readonly conditional: ReadonlySet<EntryOp>;
   readonly defaultPresent: boolean;
   readonly memory: Effects;
-  /** What `overwrittenIn` gives for the construct. */
+  /** Returns the result of `overwrittenIn` for the construct. */
   overwritten(): ReadonlySet<Identity>;
   readonly copyReductions: boolean;
   readonly copyInUnwritten: boolean;
-  /** Whether that holds for a scalar in any case, as on LLVM's main branch. */
+  /** Whether an unwritten scalar is `copyin` even without `copyInUnwritten`, as on LLVM's main branch. */
   readonly copyInUnwrittenScalars: boolean;
 }
 
@@ -58,9 +58,10 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   const global = typeof outermost === "string" ? around.memory.symbols.get(outermost) : undefined;
   const isConstant = global?.fields.constant === true;
   const category = host.category(value, varType);
-  const spares = around.copyInUnwritten || (around.copyInUnwrittenScalars && category === "scalar");
-  // Constants lie in memory that cannot be written, even with the bytes that it already holds.
-  const copy = (): Decision["action"] => (isConstant || (spares && isUnwritten(variable, around)) ? "copyin" : "copy");
+  const skipsCopyBack = around.copyInUnwritten || (around.copyInUnwrittenScalars && category === "scalar");
+  // A constant lies in read-only memory, so even its unchanged bytes must not be copied back.
+  const copy = (): Decision["action"] =>
+    isConstant || (skipsCopyBack && isUnwritten(variable, around)) ? "copyin" : "copy";
   if (clause) {
     const action = actionsByClause.get(clause.definition) ?? "present";
     const same = identityOf(clause.fields.var) === identities[0];
@@ -73,7 +74,7 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   if (declared) return { action: declared === "acc_deviceptr" ? "deviceptr" : "present", reason: "clause" };
   if (isOnDevice(value) || hasViewOnDevice(value, around)) return { action: "deviceptr" };
 
-  // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
+  // A copied pointer would hold a host address, whereas a firstprivate one is translated to the device's.
   if (category === "pointer") return { action: "firstprivate" };
   // Once the recipes are materialized, only the op that combines the copies shows that this is a reduction's variable.
   const isCombinedInto = ({ owner, field }: Use): boolean => owner.is(acc.ReductionCombineOp) && field === "destVar";
@@ -88,7 +89,7 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   return { action: around.construct.is(acc.KernelsOp) ? copy() : "firstprivate" };
 }
 
-/** What the construct writes through a pointer may be the variable too. */
+/** Whether the construct cannot change a variable, either directly or through a pointer that may alias it. */
 function isUnwritten({ value, host, uses }: LiveVariable, { memory, overwritten }: Surroundings): boolean {
   if (host.isReadOnly?.(value)) return true;
   const bodyOf = (call: Operation): Block | undefined => definedCallee(call, memory.symbols)?.body;
@@ -98,7 +99,7 @@ function isUnwritten({ value, host, uses }: LiveVariable, { memory, overwritten 
   return origin.reach === "sealed" || !overwritten().has(origin.family);
 }
 
-/** The variables that a construct reads and that one of its writes may overlap. */
+/** Returns the variables that a construct accesses and that one of its writes may overlap. */
 export function overwrittenIn(construct: Operation, memory: Effects): Set<Identity> {
   const effects = memory.within(construct).filter((effect) => effect.address !== undefined);
   const changes = Footprint.ofWrites(effects);
@@ -116,7 +117,7 @@ function isOnDevice(variable: Value): boolean {
   );
 }
 
-/** A view of a memref lies in the same memory, so `deviceptr` on the one says where the other is. */
+/** A view of a memref lies in the same memory, so `deviceptr` on a view shows that the memref is on the device too. */
 function hasViewOnDevice(variable: Value, { clauses }: Surroundings): boolean {
   if (!variable.type.is(MemRefType)) return false;
   return [...clauses.values()].some(

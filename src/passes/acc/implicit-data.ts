@@ -64,7 +64,7 @@ that a construct addresses are seen.`,
       const conditional = conditionalClauses(construct);
       repeatTargets(construct, conditional, memory.symbols);
       const clauses = visible.of(construct);
-      // `attach` says nothing of where the pointer itself is.
+      // An `attach` clause does not say whether the pointer itself is present.
       const mapping = clauses.filter(({ definition }) => definition !== acc.entryOps.attach).reverse();
       const around: Surroundings = {
         construct,
@@ -90,7 +90,10 @@ function combinedLoopOf(construct: ComputeOp): Operation | undefined {
     : undefined;
 }
 
-/** The variables that need a clause. Values of one type for one variable count once, so that they share a copy. */
+/**
+ * Returns the variables that need a clause. Views of one variable with the same type count once, so that they share a
+ * copy.
+ */
 function liveVariables(construct: ComputeOp): LiveVariable[] {
   describeOpaqueViews(construct);
   const { privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
@@ -118,7 +121,10 @@ function isInterchangeable(first: Value, second: Value): boolean {
   return first.type === second.type && [...viewsOf(first), ...viewsOf(second)].every(({ type }) => isPointerLike(type));
 }
 
-/** No data op can take some values that refer to a variable. Each is passed as a descriptor and rebuilt in the construct. */
+/**
+ * Handles the values that refer to a variable but that no data op can take. Each is passed in as a descriptor and
+ * rebuilt inside the construct.
+ */
 function describeOpaqueViews(construct: ComputeOp): void {
   const before = Builder.before(construct);
   for (const [value, uses] of usesFromOutside(construct)) {
@@ -170,9 +176,10 @@ class ClauseWriter {
     const section = decision.bounds?.length ? decision.bounds : undefined;
     const whole = (): readonly Value[] | undefined =>
       host.wholeBounds && decision.action !== "deviceptr" ? host.wholeBounds(builder, value, varType) : [];
-    // Under a false `if` a section may not have been evaluated, so it serves only where the size is unknown.
+    // Under a false `if`, the section may not have been evaluated, so it is used only where the variable's size is
+    // unknown.
     const bounds = decision.reason === "condition" ? (whole() ?? section) : (section ?? whole());
-    // Data of unknown size cannot be copied, but can be found.
+    // Data of unknown size cannot be copied, but can be looked up with `present`.
     if (!bounds && decision.action !== "no_create") decision = { ...decision, action: "present" };
     const { action, reason } = decision;
     const { entry, exit, clause } = lowerings[action];
@@ -188,7 +195,10 @@ class ClauseWriter {
     for (const use of uses) use.set(op.result);
     if (reason !== "clause")
       this.remark(decision, name || symbolNameOf(value), host.category(value, varType) === "pointer");
-    if (action === "firstprivate") return void this.firstprivates.push(op.result);
+    if (action === "firstprivate") {
+      this.firstprivates.push(op.result);
+      return;
+    }
 
     this.order.add(op.result);
     const members = reason === "clause" ? [] : this.visible.filter((clause) => isMemberOf(clause, identityOf(value)));
@@ -218,7 +228,7 @@ class ClauseWriter {
     return undefined;
   }
 
-  /** The last exit op of these clauses among those that follow the construct, or else the construct. */
+  /** Returns the last exit op of these clauses that follows the construct, or the construct itself if there is none. */
   private lastExitOf(members: readonly EntryOp[]): Operation {
     let last: Operation = this.construct;
     for (let op = last.next; members.length > 0 && acc.isExitOp(op); op = op.next) {

@@ -62,13 +62,16 @@ function isDeclared(global: Operation): boolean {
   return global.attributes?.has(acc.DECLARE) ?? false;
 }
 
-/** Whether the device can have a copy of its own, made when its code is compiled. */
+/** Whether a global is a constant with an initializer, so that the device can have its own copy from compile time. */
 function isDefinedConstant({ fields, regions, definition: { roles } }: Operation): boolean {
   const hasValue = roles.initializer !== undefined && fields[roles.initializer] !== undefined;
   return fields.constant === true && (hasValue || regions.some(({ blocks }) => blocks.length > 0));
 }
 
-/** Whether a constant leads to a variable that has no lasting copy on the device, for the constant's own copy to point to. */
+/**
+ * Whether a constant points, directly or through other constants, to a variable that has no permanent copy on the
+ * device.
+ */
 function leadsToVariable(constant: Operation, globalOf: GlobalOf): boolean {
   const reached = new Set([constant]);
   for (const global of reached) {
@@ -81,7 +84,10 @@ function leadsToVariable(constant: Operation, globalOf: GlobalOf): boolean {
   return false;
 }
 
-/** A construct that uses a constant pointer or reference to a variable gets that variable, as if it had named it. */
+/**
+ * Replaces a load of a constant pointer or reference with the address that it holds, so that the construct maps that
+ * variable.
+ */
 function foldConstantAddresses(region: Operation, globalOf: GlobalOf): void {
   const loads: [load: Operation, address: Operation, constant: Operation][] = [];
   region.walk((op) => {
@@ -101,7 +107,10 @@ function foldConstantAddresses(region: Operation, globalOf: GlobalOf): void {
   }
 }
 
-/** One address of each global stands for all, so that the construct has one copy of it. */
+/**
+ * Moves the addresses of globals out of a construct. Each global keeps one address, so that the construct has one copy
+ * of it.
+ */
 function hoistAddresses(region: Operation, globalOf: GlobalOf): void {
   const hoisted = new Map<string, Value>();
   region.walk((op) => {

@@ -17,6 +17,7 @@ import { loadedAddress } from "../../ir/meaning.ts";
 import { symbolsOf } from "../../ir/module.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i64 } from "../../ir/types.ts";
+import { remembered } from "../../source/maps.ts";
 import { routesFrom, type Place } from "../analysis/routes.ts";
 import { onlyRead, variableName } from "../analysis/variables.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
@@ -25,9 +26,9 @@ import { stepBits } from "../lowering/abi.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";
 
-/** On an `acc.attach`: its bounds are steps, first to last. */
+/** This attribute marks an `acc.attach` whose bounds are the steps of a path, from first to last. */
 export const PATH = "acc.path";
-/** On such bounds: the step's bits. */
+/** This attribute on the bounds of a path holds the step's bits. */
 export const STEP = "acc.step";
 
 interface Step {
@@ -60,37 +61,40 @@ export const implicitMembers = definePass("acc-implicit-members", {
   },
 });
 
-/** The variables whose device copies hold the host's pointers. */
+/** Returns the construct's clauses whose device copies hold the host's pointers. */
 function rootsOf({ fields }: ComputeOp): EntryOp[] {
   const others = new Set<unknown>([acc.entryOps.deviceptr, acc.entryOps.nocreate, acc.entryOps.attach]);
   const mapped = entriesOf(fields.dataClauseOperands).filter(({ definition }) => !others.has(definition));
   return [...mapped, ...entriesOf(fields.firstprivateOperands).filter(({ fields }) => fields.implicit)];
 }
 
-const follows = ({ move }: Place): boolean => move?.kind === "pointer" || move?.kind === "descriptor";
+const followsPointer = ({ move }: Place): boolean => move?.kind === "pointer" || move?.kind === "descriptor";
 
-/** The places in the same block of memory, without following a pointer. */
+/** Returns the places in the same block of memory, which are reached without following a pointer. */
 function within(start: Place): Place[] {
   const places = [start];
-  for (const place of places) places.push(...[...place.next.values()].filter((next) => !follows(next)));
+  for (const place of places) places.push(...[...place.next.values()].filter((next) => !followsPointer(next)));
   return places;
 }
 
-/** Whether code uses a member of a structure that starts there. */
+/** Whether code uses a member of a structure that starts at this place. */
 function isStructure({ next }: Place): boolean {
   return [...next.values()].some((part) => part.move?.kind === "part" && (part.move.size === 0 || isStructure(part)));
 }
 
 /**
- * Where the last pointer of each route leads, or the structure that a subscript selects from there. The variable itself
- * needs no attaching, but if it is a pointer, a clause may name only a member of its target.
+ * Returns the end of each route: the target of its last pointer, or the structure that a subscript selects there. The
+ * variable itself needs no attaching, but if it is a pointer, a clause may name only a member of its target.
  */
 function endsOf(start: Place, isPointer: boolean): Place[] {
   const places = within(start);
-  // Attaching a descriptor would hide from the host what the construct does to it. An allocatable component's cannot change.
+  // Attaching a descriptor would hide the construct's changes to it from the host. An allocatable component's
+  // descriptor cannot change.
   const isKept = ({ move, previous, depth }: Place): boolean =>
     move?.kind !== "descriptor" || (move.owns && depth > 1) || !previous?.written;
-  const targets = places.flatMap(({ next }) => [...next.values()].filter((each) => follows(each) && isKept(each)));
+  const targets = places.flatMap(({ next }) =>
+    [...next.values()].filter((each) => followsPointer(each) && isKept(each)),
+  );
   const further = targets.flatMap((target) => endsOf(target, isPointer));
   if (further.length > 0 || !places.some(({ used }) => used)) return further;
   const selected = [...start.next.values()].filter(({ move }) => move?.kind === "element");
@@ -99,7 +103,10 @@ function endsOf(start: Place, isPointer: boolean): Place[] {
   return structures.length === 0 && isMember ? [start] : structures;
 }
 
-/** Pointers that are subtracted or compared must all be the device's, or all the host's. */
+/**
+ * Returns the targets of pointers that are subtracted or compared. Those must be all device addresses or all host
+ * addresses.
+ */
 function measuredFrom(start: Place): Place[] {
   const places = [start];
   for (const place of places) places.push(...place.next.values());
@@ -107,8 +114,8 @@ function measuredFrom(start: Place): Place[] {
 }
 
 /**
- * How far back in its structure the first pointer lies that this one is measured against, as a vector's end is against its
- * start. Zero if there is none.
+ * Returns the distance in bytes back to the first pointer in the same structure that this one is compared with, as a
+ * vector's end is compared with its start. The distance is zero if there is none.
  */
 function distanceToAnchor({ previous: holder, measures }: Place): number {
   const offsetOf = ({ move }: Place): number => (move?.kind === "part" ? move.offset : Infinity);
@@ -118,12 +125,12 @@ function distanceToAnchor({ previous: holder, measures }: Place): number {
   return offsetOf(holder) - Math.min(...[...(holder.previous?.next.values() ?? [])].filter(isPaired).map(offsetOf));
 }
 
-/** How far from a pointer's target the structures lie that code names without a subscript. */
-function reachOf(place: Place, offset = 0): number {
+/** Returns the size of the part of a pointer's target that code accesses without a subscript. */
+function accessedSize(place: Place, offset = 0): number {
   const reaches = [...place.next.values()].map((next) => {
-    if (next.move?.kind !== "part") return follows(next) ? offset + POINTER_SIZE : 0;
+    if (next.move?.kind !== "part") return followsPointer(next) ? offset + POINTER_SIZE : 0;
     const start = offset + next.move.offset;
-    return Math.max(start + next.move.size, reachOf(next, start));
+    return Math.max(start + next.move.size, accessedSize(next, start));
   });
   return Math.max(0, ...reaches);
 }
@@ -156,30 +163,29 @@ class PathWriter {
   }
 
   private isNew(root: EntryOp, steps: readonly Step[]): boolean {
-    const numberOf = (term: Term): number => {
-      if (!this.numbers.has(term)) this.numbers.set(term, this.numbers.size);
-      return this.numbers.get(term) ?? 0;
-    };
+    const numberOf = (term: Term): number => remembered(this.numbers, term, () => this.numbers.size);
     const key = steps.map(({ bits, lower, extent, stride }) => [bits, numberOf(lower), extent, stride]).join();
-    const known = this.written.get(root) ?? new Set();
-    this.written.set(root, known);
-    return known.size < known.add(key).size;
+    const written = remembered(this.written, root, () => new Set());
+    if (written.has(key)) return false;
+    written.add(key);
+    return true;
   }
 
   private stepsOf(route: readonly Place[]): Step[] {
     const steps: Step[] = [];
-    // An allocatable is copied if names alone lead to it. A pointer may point anywhere, so its target never is.
+    // An allocatable is copied if only component names lead to it. A pointer may point anywhere, so its target is never
+    // copied.
     let isNamed = this.mayCopy;
     route.forEach((place, at) => {
       const { move } = place;
       const last = steps.at(-1);
-      const writes = follows(place) && within(place).some(({ written }) => written) ? stepBits.writes : 0;
+      const writes = followsPointer(place) && within(place).some(({ written }) => written) ? stepBits.writes : 0;
       if (move?.kind === "descriptor") {
         const copies = isNamed && move.owns && at > 0 && within(place).some(({ used }) => used) ? stepBits.copies : 0;
         isNamed &&= move.rank === 0 && (move.owns || at === 0);
         steps.push({ bits: stepBits.descriptor + writes + copies, lower: 0, extent: move.rank, stride: move.size });
       } else if (move?.kind === "pointer") {
-        const stride = at === route.length - 1 && !isStructure(place) ? 0 : reachOf(place);
+        const stride = at === route.length - 1 && !isStructure(place) ? 0 : accessedSize(place);
         const moves = place.previous?.written ? stepBits.moves : 0;
         steps.push({ bits: stepBits.pointer + writes + moves, lower: 0, extent: 1, stride });
       } else if (move?.kind === "element") {
@@ -199,7 +205,7 @@ class PathWriter {
     return { lower: this.math.multiply(this.onHost(index), stride), extent: 1, stride };
   }
 
-  /** The scalar that an op loads, if the construct does not change it. */
+  /** Returns the implicit clause of the scalar that an op loads, if the construct does not change that scalar. */
   private scalarLoadedBy(op: Operation): EntryOp | undefined {
     const entry = loadedAddress(op)?.definingOp;
     if (!acc.isEntryOp(entry) || !entry.fields.implicit || this.construct.contains(entry)) return undefined;
@@ -208,7 +214,10 @@ class PathWriter {
     return hostOf(variable.type)?.category(variable, varType) === "scalar" && onlyRead(uses) ? entry : undefined;
   }
 
-  /** Only a first operand may vary, so that no division can fault. */
+  /**
+   * Whether the host can compute a value before the construct. All operands but the first must be constants, so that no
+   * division can trap.
+   */
   private isKnownToHost(value: Value): boolean {
     const op = value.definingOp;
     if (value.constant !== undefined) return true;
@@ -230,7 +239,7 @@ class PathWriter {
   }
 }
 
-/** The steps start from the variable of `root`. */
+/** Adds a path to a construct. The steps start from the variable of `root`. */
 export function addPath(construct: ComputeOp, root: EntryOp, name: string, steps: readonly Step[]): void {
   const builder = Builder.before(construct);
   const math = new Integers(builder);

@@ -17,7 +17,7 @@ import { accessesWithin, isChanged, type Access } from "../analysis/accesses.ts"
 import { deviceTypeOption } from "../analysis/device-code.ts";
 import { Effects } from "../analysis/effects.ts";
 import { LoopValues } from "../analysis/loop-values.ts";
-import { Afterlife, scalarAt, useOf, type ScalarUse } from "../analysis/scalars.ts";
+import { LiveOut, scalarAt, useOf, type ScalarUse } from "../analysis/scalars.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { Levels } from "../lowering/schedule/levels.ts";
 import { definePass } from "../pass.ts";
@@ -45,23 +45,23 @@ that is set only along with a new minimum or maximum, or that only \`atomic\` co
 });
 
 class AccumulatorFinder {
-  private readonly afterlife: Afterlife;
+  private readonly liveOut: LiveOut;
   private readonly loops = new Interned((loop: Operation) => new LoopValues(loop, this.memory));
 
   constructor(
     private readonly memory: Effects,
     private readonly levels: Levels,
   ) {
-    this.afterlife = new Afterlife(memory);
+    this.liveOut = new LiveOut(memory);
   }
 
   within(construct: acc.ComputeOp): EntryOp[] {
     const implicit = entriesOf(construct.fields.firstprivateOperands).filter(({ fields }) => fields.implicit);
-    const candidates = implicit.filter(({ result }) => this.memory.origins.handlingOf(result).changes.length > 0);
+    const candidates = implicit.filter(({ result }) => this.memory.origins.addressSummaryOf(result).changes.length > 0);
     if (candidates.length === 0) return [];
     const accesses = accessesWithin(construct);
     const accessesTo = ({ result }: EntryOp): readonly Access[] => accesses.get(result) ?? [];
-    const isRead = ({ fields }: EntryOp): boolean => this.afterlife.isReadAfter(construct, fields.var);
+    const isRead = ({ fields }: EntryOp): boolean => this.liveOut.isReadAfter(construct, fields.var);
     const scalars = candidates.filter((entry) => isPlainScalar(entry) && isChanged(accessesTo(entry)));
     const results = scalars.flatMap((entry) => {
       if (accessesTo(entry).every(({ kind }) => kind === "atomic")) return isRead(entry) ? entry : [];
@@ -75,7 +75,10 @@ class AccumulatorFinder {
     return [...new Set(results)];
   }
 
-  /** Says what each loop does with a scalar. The answer is undefined if code outside the shared loops and their bounds uses it. */
+  /**
+   * Classifies each partitioned loop's use of a scalar. Returns undefined if code outside those loops and their bounds
+   * uses it.
+   */
   private usesOf({ result }: EntryOp, accesses: readonly Access[], construct: Operation): ScalarUse[] | undefined {
     const loops = new Set(accesses.map(({ op }) => this.outermostSharedLoop(op, construct)));
     const within = [...loops].flatMap((loop) => (loop ? this.loops.of(loop) : []));
@@ -86,7 +89,7 @@ class AccumulatorFinder {
     return within.map((values) => useOf(scalar, values.accesses.get(result) ?? [], values));
   }
 
-  /** The outermost loop around an op whose directive shares its iterations out. */
+  /** Returns the outermost loop around an op whose directive partitions its iterations. */
   private outermostSharedLoop(op: Operation, construct: Operation): Operation | undefined {
     let found: Operation | undefined;
     for (let outer = op.parent; outer && outer !== construct; outer = outer.parent) {

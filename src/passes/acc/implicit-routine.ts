@@ -70,9 +70,9 @@ function needsNoRoutine(procedure: Operation): boolean {
 }
 
 /**
- * The functions that some code calls or takes the address of. Two other kinds of symbol go to the device with the code
- * that uses them, and are `followed` once: the recipe of a copy, which may call constructors, and the table of virtual
- * functions that a constructor installs.
+ * Returns the functions that some code calls or takes the address of. Two other kinds of symbol go to the device with
+ * the code that uses them: a privatization recipe, which may call constructors, and a vtable, which a constructor
+ * installs. `followed` makes sure that each of those is searched once.
  */
 function usesIn(
   code: Operation,

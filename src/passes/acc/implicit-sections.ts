@@ -39,13 +39,14 @@ The section is a path, as \`acc-implicit-members\` makes them.`,
       const host = kernelHostOf(module);
       const analyse = (takesAnySign: boolean): { intervals: Intervals; found: (Level[] | undefined)[] } => {
         const intervals = new Intervals(construct, takesAnySign);
-        return { intervals, found: pointers.map((pointer) => reachThrough(pointer, intervals, host, symbols)) };
+        return { intervals, found: pointers.map((pointer) => accessedLevels(pointer, intervals, host, symbols)) };
       };
-      // A remark shows the section for strides that are not negative. The code holds for any, unless that loses a pointer.
+      // The remark shows the section for strides that are not negative. The code allows any sign, unless that leaves a
+      // pointer without bounds.
       const plain = analyse(false);
       const general = plain.intervals.assumesSign ? analyse(true) : plain;
       const { intervals, found } = general.found.every((levels, at) => !levels === !plain.found[at]) ? general : plain;
-      // A pointer that we cannot follow may write to what another one brings.
+      // A pointer that cannot be followed may write to the section of another, so every section is then copied back.
       const isAllWritten = found.includes(undefined);
       found.forEach((levels, at) => {
         if (!levels?.length) return;
@@ -77,21 +78,28 @@ interface Level {
   writes: boolean;
 }
 
-/** An address made from the pointer. It is `inside` once it is of a part of an element. */
+/** An address that derives from the pointer. `isInside` is set once it points to a part of an element. */
 interface Position {
   readonly depth: number;
   readonly index: Interval;
   readonly unit?: Type;
   readonly isInside?: boolean;
-  /** The procedures that it has been passed down through. */
+  /** The procedures that the address has been passed down through. */
   readonly callees?: readonly Operation[];
 }
 
 /** A pointer is followed into no more calls than this, since their number may double with each level. */
 const MOST_CALLS = 1000;
 
-/** Undefined unless every use is understood. */
-function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost, symbols: Symbols): Level[] | undefined {
+/**
+ * Finds the elements that the construct accesses through a pointer. Returns undefined unless every use is understood.
+ */
+function accessedLevels(
+  pointer: EntryOp,
+  intervals: Intervals,
+  host: KernelHost,
+  symbols: Symbols,
+): Level[] | undefined {
   const levels: Level[] = [];
   let calls = 0;
   const zero = intervals.formulas.of(0n);
@@ -133,7 +141,7 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost, 
     return follow(parameter, { ...at, callees: [...callees, callee] });
   }
 
-  /** For a variable that holds an address, and that nothing but `store` sets. */
+  /** Follows the loads from a variable that holds an address. No op but `store` may set the variable. */
   const followLoads = (holder: Value, at: Position, store?: Use): boolean =>
     holder.uses.every(
       ({ owner }) =>

@@ -5,6 +5,7 @@
  *     acc.parallel dataOperands(%d) { memref.load %a[] }   ->    acc.parallel dataOperands(%d) { memref.load %d[] }
  */
 import * as acc from "../../dialects/acc/index.ts";
+import { operandsNamed } from "../../ir/fields.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { entriesOf, VisibleClauses } from "../analysis/visible-clauses.ts";
@@ -36,7 +37,7 @@ export const legalizeDataValues = definePass("openacc-legalize-data-values", {
     for (const op of constructs.reverse())
       legalize(
         op,
-        CLAUSE_FIELDS.flatMap((name) => entriesOf(op.fields[name])),
+        CLAUSE_FIELDS.flatMap((name) => entriesOf(operandsNamed(op, name))),
       );
     if (!options["apply-to-acc-data-construct"]) return;
     const visible = new VisibleClauses();

@@ -38,7 +38,9 @@ function apply(builder: Builder, map: string, mapOperands: readonly Value[]): Va
 
 const isNormal = ({ start, step }: Steps): boolean => start.constant === 0n && step.constant === 1n;
 
-/** `dialect` is the one in which bounds that are not constant are normalised. */
+/**
+ * Collapses a loop's levels into one. `dialect` says which dialect's ops normalize the bounds that are not constant.
+ */
 export function collapse(loop: Parallel, dialect: "affine" | "arith"): void {
   const levels = levelsOf(loop);
   if (levels.length < 2) return;

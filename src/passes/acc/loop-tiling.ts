@@ -67,7 +67,10 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
   },
 });
 
-/** Says why the pass of LLVM's main branch does not tile a loop, if it does not. The first size is the innermost loop's. */
+/**
+ * Returns the reason why the pass on LLVM's main branch would not tile a loop, if any. The first size is the innermost
+ * loop's.
+ */
 function refusalOfMain({ fields }: Loop, sizes: readonly Value[]): string | undefined {
   if (fields.collapse?.length) return "a tile clause combined with a collapse clause on the same loop";
   for (const [level, size] of sizes.toReversed().entries()) {
@@ -78,7 +81,7 @@ function refusalOfMain({ fields }: Loop, sizes: readonly Value[]): string | unde
   return undefined;
 }
 
-/** Gives upstream's remarks. A size that is a plain number is the default that replaced `*`. */
+/** Reports the remarks that MLIR's pass does. A size that is a plain number is the default that replaced `*`. */
 function remarkAsUpstream(loop: Loop, sizes: readonly (Value | number)[], diagnostics: Diagnostics): void {
   const say = remarker(diagnostics, "loop-tiling", "acc-loop-tile");
   const written = sizes.map((size) => (typeof size === "number" ? "*" : (size.constant ?? "?")));
@@ -98,7 +101,7 @@ function tileNested(loop: Loop, sizes: readonly Term[], device: DeviceType): Ope
     return { math, range, stride: math.multiply(step, size) };
   });
   const tiles = levels.map(({ range, stride }): Range => ({ ...range, step: stride }));
-  // What `collapse` joins stays joined, as the tile loops.
+  // Levels that `collapse` joins stay in one loop, which iterates over the tiles.
   const joined = sizes.length < all.length || loop.fields.collapse?.some((count) => count >= sizes.length);
   const loops = joined ? [[...tiles, ...all.slice(sizes.length)]] : tiles.map((range) => [range]);
   const starts = loops.flatMap((ranges) => nest.open(ranges, "tile"));
@@ -140,7 +143,7 @@ function tileCollapsed(loop: Loop, sizes: readonly Term[], device: DeviceType): 
   return nest.close(iterations.map((iteration, level) => valueAt(builder, all[level], iteration)));
 }
 
-/** Builds the loops that replace one, from the outside in, and shares its clauses among them. */
+/** Builds the loops that replace a tiled loop, from the outside in, and distributes its clauses among them. */
 class Nest {
   readonly builder: Builder;
   private readonly loops: Loop[] = [];
@@ -157,7 +160,7 @@ class Nest {
     return this.loops[this.loops.length - 1];
   }
 
-  /** Starts a loop inside the last, and gives its induction variables. */
+  /** Creates a loop inside the last one, and returns its induction variables. */
   open(ranges: readonly Range[], kind: "tile" | "element"): Value[] {
     const { builder, loops } = this;
     const { seq, independent, auto_, combined, inclusiveUpperbound, cacheOperands } = this.original.fields;
@@ -198,7 +201,7 @@ class Nest {
     loops[0].attributes = original.attributes;
     original.erase();
 
-    // Whatever runs an element needs its own private variables.
+    // The thread that runs an element needs its own private variables, so they go on the innermost loop.
     const copies = entriesOf([...privateOperands, ...firstprivateOperands]);
     for (const op of copies)
       if (op.result.users.every((user) => innermost.contains(user))) Builder.before(innermost).insert(op);
@@ -218,7 +221,10 @@ class Nest {
     return Object.assign({}, ...levels.map((level) => level.write(level.read(fields))));
   }
 
-  /** Each loop reduces into the copies of the one around it. They are made just before it. */
+  /**
+   * Creates the reduction operands of the next loop, just before it. Each loop reduces into the copies of the loop
+   * around it.
+   */
   private nextReductions(): readonly Value[] {
     const outer = this.loops.at(-1);
     if (!outer) return this.original.fields.reductionOperands;

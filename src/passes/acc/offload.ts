@@ -49,8 +49,11 @@ function namesDeviceSymbol(op: Operation, symbols: Symbols): boolean {
   return symbol?.attributes?.has(acc.DECLARE) === true || op.results.some(({ type }) => isDeviceMemory(type));
 }
 
-/** A variable must have come through a data clause, or lie on the device, or be wanted only for a private copy. */
-function mayEnter(value: Value, users: readonly Operation[]): boolean {
+/**
+ * Whether a value may be live into a region. A variable must come through a data clause, lie in device memory, or be
+ * used only by `private`.
+ */
+function isLegalLiveIn(value: Value, users: readonly Operation[]): boolean {
   if (!isVariable(value) || users.every(({ definition }) => definition === acc.entryOps.private)) return true;
   return enclosingValues(value).some(
     ({ definingOp, type }) => acc.isEntryOp(definingOp) || definingOp?.is(acc.MapInfoOp) || isDeviceMemory(type),
@@ -66,7 +69,7 @@ function faultsOf(region: Operation, symbols: Symbols): Fault[] {
   const notes: Note[] = [];
   for (const [value, uses] of usesFromOutside(region)) {
     const users = uses.map(({ owner }) => owner);
-    if (mayEnter(value, users)) continue;
+    if (isLegalLiveIn(value, users)) continue;
     notes.push({ span: spanOf(value.definingOp ?? region), message: `value of type '${typeText(value.type)}'` });
   }
   const names: string[] = [];
@@ -118,8 +121,11 @@ function isRecomputable(value: Value, symbols: Symbols): boolean {
   return namesDeviceSymbol(origin, symbols) || symbols.get(name)?.fields.constant === true;
 }
 
-/** Clones the recomputable live-in values into a region, and gives whether there were any. Their operands are then live-in. */
-function bringIn(region: Operation, symbols: Symbols): boolean {
+/**
+ * Clones the recomputable live-in values into a region, which makes their operands live-in. Returns whether there were
+ * any.
+ */
+function rematerializeLiveIns(region: Operation, symbols: Symbols): boolean {
   const builder = Builder.atStart(region.body, region.location);
   let changed = false;
   for (const [value, uses] of usesFromOutside(region)) {
@@ -141,7 +147,7 @@ export const offloadLiveInValues = definePass("offload-livein-value-canonicaliza
     const symbols = symbolsOf(tableOf(root));
     for (const region of regionsIn(root)) {
       let changed = region.body !== undefined;
-      while (changed) changed = bringIn(region, symbols);
+      while (changed) changed = rematerializeLiveIns(region, symbols);
     }
   },
 });

@@ -1,5 +1,6 @@
 /**
- * Gives the host the new value of a pointer that `kernels` assigns, since a scalar is `copy` there (OpenACC 2.6.2).
+ * Copies back to the host the new value of a pointer that `kernels` assigns, since a scalar is `copy` there (OpenACC
+ * 2.6.2).
  *
  *     kernels firstprivate(p) {            last = p
  *       p++                        ->      kernels firstprivate(p) copyout(last) {
@@ -12,8 +13,6 @@ import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as scf from "../../dialects/scf.ts";
-import type { Host } from "../../hosts/host.ts";
-import { hostOf } from "../../hosts/index.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import { symbolsOf } from "../../ir/module.ts";
@@ -23,8 +22,9 @@ import { Recipes } from "../../openacc/emit/recipes.ts";
 import { variableOf } from "../analysis/accesses.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { Effects } from "../analysis/effects.ts";
-import { Afterlife } from "../analysis/scalars.ts";
+import { LiveOut } from "../analysis/scalars.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
+import { requireHost } from "../host-access.ts";
 import { HOST_ADDRESS } from "../lowering/data/map-types.ts";
 import { changedPointers, localizePointer } from "../lowering/kernels/variables.ts";
 import { stackOf } from "../lowering/stack.ts";
@@ -39,7 +39,7 @@ too, unless the pointer itself has a device copy.`,
   options: { "shared-memory": { summary: "the device uses the host's memory", initial: false } },
   run(module, { options }) {
     const symbols = symbolsOf(module);
-    const afterlife = new Afterlife(new Effects(symbols));
+    const liveOut = new LiveOut(new Effects(symbols));
     const needsReturn = (construct: ComputeOp, { definition, fields }: EntryOp): boolean => {
       const variable = variableOf(fields.var);
       const global = typeof variable === "string" ? symbols.get(variable) : undefined;
@@ -48,7 +48,7 @@ too, unless the pointer itself has a device copy.`,
         return !options["shared-memory"] && !global?.attributes?.has(acc.DECLARE);
       const isByValue =
         definition === acc.entryOps.firstprivate ? fields.implicit : definition === acc.entryOps.deviceptr;
-      return isByValue && afterlife.isReadAfter(construct, fields.var);
+      return isByValue && liveOut.isReadAfter(construct, fields.var);
     };
     const wanted = computeConstructs(module)
       .filter((construct) => construct.is(acc.KernelsOp))
@@ -89,13 +89,17 @@ class PointerReturn {
     }
   }
 
-  /** Gives the device address at which the construct leaves the value. With `keepsOld`, it need not leave one. */
+  /**
+   * Maps a temporary for the pointer's final value, and returns its device address. With `keepsOld`, the construct need
+   * not store to it.
+   */
   private mapLast(keepsOld: boolean): Value {
     const { construct, pointer, before } = this;
     const { var: variable, name } = pointer.fields;
-    // As an array, it is not taken for a pointer whose target the construct uses.
+    // The temporary has an array type, so that later passes do not take it for a pointer whose target the construct
+    // uses.
     const varType = llvm.arrayType(1, llvm.ptr);
-    const last = hostOfPointer(variable).allocate(stackOf(construct), varType);
+    const last = requireHost(variable).allocate(stackOf(construct), varType);
     store(before, load(before, variable), last);
     const dataClause = keepsOld ? "acc_copy" : "acc_copyout";
     const shared = { var: last, varType, name, implicit: true, dataClause } as const;
@@ -103,7 +107,7 @@ class PointerReturn {
     if (pointer.definition !== acc.entryOps.deviceptr) entry.setAttribute(HOST_ADDRESS, unit);
     appendOperands(construct, "dataClauseOperands", [entry.result]);
 
-    // The other clauses end with the pointer's old value.
+    // The exit ops of the other clauses still need the pointer's old value.
     let lastExit: Operation = construct;
     while (acc.isExitOp(lastExit.next)) lastExit = lastExit.next;
     const after = Builder.after(lastExit);
@@ -112,17 +116,22 @@ class PointerReturn {
     return entry.result;
   }
 
-  /** `present` gives the host's address for a pointer that has no device copy. */
+  /**
+   * Emits a test of whether the pointer itself has a device copy. If it has none, `present` yields the host's address.
+   */
   private hasCopy(inside: Builder): Value {
     const onHost = this.before.value(llvm.casts.ptrtoint, { arg: this.pointer.fields.var }, i64);
     const onDevice = inside.value(llvm.casts.ptrtoint, { arg: this.pointer.result }, i64);
     return new Integers(inside).compare("ne", onDevice, onHost);
   }
 
-  /** For a pointer in `present`: what its device copy holds, or else the device address of its target. */
+  /**
+   * Emits the initial value of a pointer in `present`: what its device copy holds, or else the device address of its
+   * target.
+   */
   private firstValue(inside: Builder, recipes: Recipes): Value {
     const { var: variable, varType, name } = this.pointer.fields;
-    const host = hostOfPointer(variable);
+    const host = requireHost(variable);
     const storage = host.storage(variable, varType, 0);
     if (!storage) throw new Error("a pointer's dialect cannot copy it");
     const recipe = recipes.get({ purpose: "firstprivate", host, storage, type: variable.type, rank: 0 });
@@ -134,17 +143,10 @@ class PointerReturn {
   }
 }
 
-/** A variable is taken for a pointer only because its dialect says so, so it always has one. */
-function hostOfPointer({ type }: Value): Host {
-  const host = hostOf(type);
-  if (!host) throw new Error("a pointer has a type that no dialect owns");
-  return host;
-}
-
 function load(builder: Builder, address: Value): Value {
-  return hostOfPointer(address).load(builder, address, llvm.ptr);
+  return requireHost(address).load(builder, address, llvm.ptr);
 }
 
 function store(builder: Builder, value: Value, address: Value): void {
-  hostOfPointer(address).store(builder, value, address);
+  requireHost(address).store(builder, value, address);
 }

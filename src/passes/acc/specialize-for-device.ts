@@ -18,7 +18,7 @@ import { definePass } from "../pass.ts";
 import { inlineRegion } from "../rewrite.ts";
 
 const { entryOps } = acc;
-/** The entry ops that make storage, or are hints, and so keep their meaning. */
+/** The entry ops that allocate storage or are hints, and so keep their meaning on the device. */
 const kept = new Set<unknown>([
   entryOps.private,
   entryOps.firstprivate,
@@ -48,13 +48,13 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
       if (acc.isSpecializedRoutine(op)) code.push(op);
     });
     const types = options["the-device-types"].split(/[,\s]+/).filter(Boolean);
-    for (const each of types.length > 0 ? [...code, ...offloadRegions(root)] : []) answerOnDevice(each, types);
+    for (const each of types.length > 0 ? [...code, ...offloadRegions(root)] : []) foldOnDevice(each, types);
     const changed = code.filter(stripHostDirectives);
     tidyFunctionsOf([...changed, ...computeConstructs(root).filter(stripHostDirectives)]);
   },
 });
 
-function answerOnDevice(code: Operation, types: readonly string[]): void {
+function foldOnDevice(code: Operation, types: readonly string[]): void {
   for (const op of code.collect(acc.OnDeviceOp)) {
     const asked = op.fields.deviceType.constant;
     if (asked === undefined) continue;
@@ -85,7 +85,7 @@ function keepPrivateCopies(construct: acc.ComputeOp): void {
   });
 }
 
-/** Removes the host's directives within an op, and gives whether there were any. */
+/** Removes the host's directives within an op, and returns whether there were any. */
 export function stripHostDirectives(code: Operation): boolean {
   const found: Operation[] = [];
   code.walk((op) => {

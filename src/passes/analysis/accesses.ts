@@ -1,10 +1,10 @@
-/** What some code does with the addresses that it is given, by variable. A variable's device copy counts as the variable. */
+/** Lists the accesses that code makes, by variable. A variable's device copy counts as the variable itself. */
 import * as acc from "../../dialects/acc/index.ts";
 import { hostOf, memoryOf } from "../../hosts/index.ts";
 import { comparisonOf, operandIn } from "../../ir/meaning.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
 import { append } from "../../source/maps.ts";
-import { addressedSymbol, enclosingValues, isVariable, viewsOf, type Identity } from "./variables.ts";
+import { addressedSymbol, enclosingValues, isVariable, outermostValue, viewsOf, type Identity } from "./variables.ts";
 
 /**
  * With `update`, the op may read and may write, as a call does. With `escape`, the address goes where it cannot be
@@ -16,36 +16,38 @@ export interface Access {
   readonly op: Operation;
   readonly address: Value;
   readonly kind: AccessKind;
-  /** Whether it is of the variable itself, and not of an element or member. */
+  /** Whether the access is to the whole variable, and not to an element or a member. */
   readonly whole: boolean;
 }
 
 const copyOps = new Set<unknown>([acc.entryOps.private, acc.entryOps.firstprivate, acc.entryOps.reduction]);
 
-/** Whether an op makes a new variable from another, by a clause. */
-export function makesCopy(op: Operation | undefined): op is acc.EntryOp {
+/**
+ * Whether an op is the entry op of a `private`, `firstprivate` or `reduction` clause, whose result is a new variable.
+ */
+export function isPrivatizing(op: Operation | undefined): op is acc.EntryOp {
   return copyOps.has(op?.definition);
 }
 
-/** Whether an op's result is memory that nothing else had before. */
-export function makesStorage(op: Operation | undefined): boolean {
+/** Whether an op's result is newly allocated memory. */
+export function createsStorage(op: Operation | undefined): boolean {
   if (op === undefined) return false;
-  return op.has("alloca") || op.has("allocates") || op.has("temporary") || op.is(acc.PrivatizeOp) || makesCopy(op);
+  return op.has("alloca") || op.has("allocates") || op.has("temporary") || op.is(acc.PrivatizeOp) || isPrivatizing(op);
 }
 
 export interface Trace {
-  /** The value that defines the storage which an address lies in. */
+  /** The value that defines the storage that the address points into. */
   readonly root: Value;
   readonly variable: Identity;
-  /** Whether it is the address of all of that variable. */
+  /** Whether the address is that of the whole variable. */
   readonly whole: boolean;
-  /** The data ops on the way to `root`. */
+  /** The data entry ops between the address and `root`. */
   readonly mappings: readonly acc.EntryOp[];
-  /** The address, then each value that it was made from, and last `root`. */
+  /** The address, then each value that it derives from, ending with `root`. */
   readonly chain: readonly Value[];
 }
 
-/** The address and each value that it was made from, going through device copies to the host's variable. */
+/** Returns the address and each value that it derives from, going through device copies to the host's variable. */
 function chainOf(address: Value): Value[] {
   const chain = enclosingValues(address);
   for (;;) {
@@ -60,7 +62,7 @@ export function trace(address: Value): Trace {
   const root = chain[chain.length - 1];
   const mappings: acc.EntryOp[] = [];
   let whole = true;
-  // A common block, or the tuple that an internal procedure is given, holds variables of their own.
+  // A common block, or the tuple that is passed to an internal procedure, holds variables that count separately.
   let named: { variable: string; whole: boolean } | undefined;
   let member: typeof named;
   for (const value of chain) {
@@ -86,15 +88,15 @@ export function variableOf(address: Value): Identity {
   return trace(address).variable;
 }
 
-/** Whether an address in device code is of memory that no other gang can reach. */
+/** Whether an address in device code points to memory that no other gang can reach. */
 export function isPrivateStorage(address: Value): boolean {
-  const op = enclosingValues(address).at(-1)?.definingOp;
-  if (!op?.has("alloca")) return makesCopy(op);
+  const op = outermostValue(address).definingOp;
+  if (!op?.has("alloca")) return isPrivatizing(op);
   const inConstruct = (inner: Operation): boolean => inner.closest(acc.isComputeOp) !== undefined;
   return inConstruct(op) || !address.users.some(inConstruct);
 }
 
-/** What an op does with an address that is one of its operands. Undefined if it only makes another address from it. */
+/** Classifies an op's use of an address. The result is undefined if the op only derives another address from it. */
 export function kindOf({ owner, field }: Use): AccessKind | undefined {
   const { roles } = owner.definition;
   if (field === roles.viewOf || field === roles.partOf) return undefined;
@@ -108,12 +110,12 @@ export function kindOf({ owner, field }: Use): AccessKind | undefined {
   return owner.has("readsOperands") || onlyInspects(owner) ? "read" : "escape";
 }
 
-/** Whether an op looks at an address or a descriptor, and not at the data there. */
+/** Whether an op looks only at an address or a descriptor, and not at the data there. */
 export function onlyInspects(op: Operation): boolean {
   return op.has("inquiry") || comparisonOf(op) !== undefined;
 }
 
-/** Whether a value is an address, a descriptor, or a number that was made from one. */
+/** Whether a value is an address, a descriptor, or an integer that was cast from one. */
 export function refersToMemory(value: Value): boolean {
   return isVariable(value) || (operandIn(value.definingOp, "viewOf") !== undefined && viewsOf(value).some(isVariable));
 }
@@ -128,7 +130,10 @@ function isPartial(op: Operation, { root }: Trace): boolean {
   return host?.category(root, type) === "array" || sizes.accessedBy(op) !== sizes.ofType(type);
 }
 
-/** The accesses that one op makes itself. Loading a descriptor gives a view of its data, and is none. */
+/**
+ * Returns the accesses that one op makes itself. Loading a descriptor is not an access, since it only gives a view of
+ * the data.
+ */
 export function accessesOf(op: Operation): Access[] {
   const accesses: Access[] = [];
   for (const use of op.uses) {
@@ -140,7 +145,7 @@ export function accessesOf(op: Operation): Access[] {
   return accesses;
 }
 
-/** Each variable's accesses are in the order of the code. */
+/** Returns the accesses within an op by variable, each list in program order. */
 export function accessesWithin(root: Operation): Map<Identity, Access[]> {
   const byVariable = new Map<Identity, Access[]>();
   root.walk((op) => {

@@ -18,36 +18,42 @@ import { UpdateMatcher } from "./updates.ts";
 
 export interface Reduction {
   readonly operator: ReductionOperator;
-  /** For `min` and `max` by a comparison: how that reads its operands. */
+  /** For a minimum or maximum that a comparison selects, this says how the comparison reads its operands. */
   readonly order?: Numbers;
-  /** Whether it equals the loop only for data without NaNs, or evaluates operands that the loop might have skipped. */
+  /**
+   * Whether the reduction equals the loop only for data without NaNs, or evaluates operands that the loop might have
+   * skipped.
+   */
   readonly needsTrust?: boolean;
   /** The recipe of an inner loop's clause for the variable. */
   readonly recipe?: string;
 }
 
 export interface Accumulation {
-  /** Undefined if the updates cannot be reordered. */
+  /** The reduction that the updates perform. It is undefined if they cannot be reordered. */
   readonly reduction?: Reduction;
-  /** The other ops with effects that run only when it is updated, such as a store of where a maximum lies. */
+  /** The other ops with effects that run only when the variable is updated, such as a store of a maximum's index. */
   readonly companions: ReadonlySet<Operation>;
 }
 
-/** All that depends on the value of a variable. */
+/** Everything in a loop that depends on the value of a variable. */
 export interface Dependents {
-  /** The values that are loaded from it. */
+  /** The values that are loaded from the variable. */
   readonly totals: ReadonlySet<Value>;
-  /** Those, and each value that is computed from them or chosen by them. */
+  /** The loaded values, and each value that is computed from them or selected by them. */
   readonly values: ReadonlySet<Value>;
-  /** The forks whose conditions are among those. */
+  /** The forks whose conditions are dependent values. */
   readonly forks: ReadonlySet<Fork>;
-  /** For a store that runs only on one side of such a fork: that fork. */
+  /** Maps each store that runs on only one side of such a fork to that fork. */
   readonly guards: ReadonlyMap<Operation, Fork>;
-  /** The other ops with effects under those forks, and those that keep a dependent value in a temporary. */
+  /** The other ops with effects under those forks, and the ops that store a dependent value in a temporary. */
   readonly companions: ReadonlySet<Operation>;
 }
 
-/** Undefined unless the loop does nothing with a scalar of this type but accumulate into it. */
+/**
+ * Describes how a loop accumulates into a scalar of this type. Returns undefined if the loop does anything else with
+ * it.
+ */
 export function findAccumulation(
   accesses: readonly Access[],
   type: Type,
@@ -75,7 +81,7 @@ export function findAccumulation(
   const hasEffects = [...dependents.values].some(({ definingOp: op }) => op && givesResult(op) && values.writes(op));
   const { companions } = dependents;
   if (companions.size > 0) return { companions };
-  const own = !hasEffects && [...stores].every((store) => matcher.store(store)) ? matcher.reduction() : undefined;
+  const own = !hasEffects && [...stores].every((store) => matcher.matchStore(store)) ? matcher.reduction() : undefined;
   const [recipe] = recipes;
   const inner = values.memory.symbols.get(recipe ?? "");
   if (!inner?.is(acc.ReductionRecipeOp)) return { reduction: recipes.size === 0 ? own : undefined, companions };
@@ -84,20 +90,23 @@ export function findAccumulation(
   return { reduction: agree ? { ...own, operator, recipe } : undefined, companions };
 }
 
-/** The operator of an atomic update, if updates by it give the same result in any order. */
+/**
+ * Returns a key for the operator of an atomic update, if updates with that operator give the same result in any order.
+ */
 export function commutativeOperatorOf(update: Operation, values: LoopValues): string | undefined {
   const [old] = update.body.arguments;
   const end = update.body.last;
   const dependents = end && dependentsOf(new Set([old]), new Set(), new Set([end]), values);
   const matcher =
     dependents?.companions.size === 0 ? new UpdateMatcher(dependents, old.type, values, new Set()) : undefined;
-  const reduction = end && matcher?.update(end.operands[0]) ? matcher.reduction() : undefined;
+  const reduction = end && matcher?.matchUpdate(end.operands[0]) ? matcher.reduction() : undefined;
   return reduction && !reduction.needsTrust ? `${reduction.operator} ${reduction.order} ${old.type.id}` : undefined;
 }
 
 /**
- * Undefined if the value has an effect other than through `stores`, temporaries, or what goes with taking a new extreme.
- * `calls` read the variable through its address.
+ * Follows a variable's loaded values forwards. Returns undefined if they have any effect other than through `stores`,
+ * temporaries, or the stores that accompany a new minimum or maximum. `calls` are the calls that read the variable
+ * through its address.
  */
 function dependentsOf(
   totals: ReadonlySet<Value>,
@@ -142,7 +151,10 @@ function dependentsOf(
   return { totals, values, forks: new Set(forks.values()), guards, companions: new Set([...companions, ...keepers]) };
 }
 
-/** The addresses of the variables that an op writes, if they are all the gang's own and it does nothing else. */
+/**
+ * Returns the addresses of the variables that an op writes, if they are all private to the gang and the op writes
+ * nothing else.
+ */
 function temporariesSetBy(op: Operation, loop: LoopValues): Value[] {
   const written = op.regions.length === 0 ? loop.memory.of(op).filter(({ writes }) => writes) : [];
   const addresses = written.flatMap(({ address }) => (address && isPrivateStorage(address) ? address : []));
@@ -150,12 +162,15 @@ function temporariesSetBy(op: Operation, loop: LoopValues): Value[] {
   return addresses.flatMap((address) => loop.accesses.get(variableOf(address))?.map((each) => each.address) ?? address);
 }
 
-/** Whether an op is a call that is made for its result, whatever else the callee may do. */
+/** Whether an op is a call whose result is used, whatever else the callee may do. */
 function givesResult(op: Operation): boolean {
   return op.definition.roles.callee !== undefined && op.resultCount === 1 && op.result.firstUse !== undefined;
 }
 
-/** The values that an op makes from one of its operands, or hands it on to. Undefined if it does more than that. */
+/**
+ * Returns the values that an op computes from an operand, or forwards it to. Returns undefined if the op does more than
+ * that.
+ */
 function resultsOfUse(op: Operation, operand: Value, loop: LoopValues): readonly Value[] | undefined {
   if (!op.has("terminator"))
     return op.regions.length > 0 || (loop.writes(op) && !givesResult(op)) ? undefined : op.results;

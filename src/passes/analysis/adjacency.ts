@@ -1,15 +1,19 @@
-/** Guesses whether neighbouring iterations of a loop write neighbouring elements, which a GPU's lanes do far faster than others. */
+/**
+ * Estimates whether consecutive iterations of a loop write adjacent elements, so that a GPU can coalesce the stores.
+ */
 import type { Operation } from "../../ir/operation.ts";
-import { makesCopy } from "./accesses.ts";
+import { isPrivatizing } from "./accesses.ts";
 import type { PlacedEffect } from "./effects.ts";
 import type { LoopValues } from "./loop-values.ts";
 import { pathOf } from "./paths.ts";
 import { Subscripts, type Subscript } from "./subscripts.ts";
 
-/** With more elements than this between them, two lanes' stores hardly share a transaction. */
+/** With a greater stride than this, in elements, the stores of two lanes hardly ever share a memory transaction. */
 const MOST_STRIDE = 4n;
 
-/** Whether the loop writes arrays other than those private to its construct, and each along its fastest dimension. */
+/**
+ * Whether the loop writes arrays that are not private to its construct, and writes each along its contiguous dimension.
+ */
 export function writesAdjacently(values: LoopValues, construct: Operation): boolean {
   const subscripts = new Subscripts(values);
   const isConstant = (subscript: Subscript | undefined): boolean =>
@@ -25,7 +29,7 @@ export function writesAdjacently(values: LoopValues, construct: Operation): bool
     return stride !== undefined && stride !== 0n && stride <= MOST_STRIDE && stride >= -MOST_STRIDE;
   };
   const isPrivate = (write: PlacedEffect): boolean =>
-    makesCopy(write.origin.root.definingOp) || values.memory.isLocal(write, construct);
+    isPrivatizing(write.origin.root.definingOp) || values.memory.isLocal(write, construct);
   const writes = values.effects.flatMap((effect) =>
     effect.address && effect.writes && !isPrivate(effect) ? effect : [],
   );

@@ -7,13 +7,16 @@ import { calledSymbol } from "./variables.ts";
 /** A module's symbols, by name. */
 export type Symbols = ReadonlyMap<string, Operation>;
 
-/** The library's record of the function that an op calls, unless the module defines that function itself. */
+/** Returns the library's record of the function that an op calls, unless the module defines that function itself. */
 export function libraryCallee(call: Operation, symbols: Symbols): LibraryFunction | undefined {
   const name = calledSymbol(call);
   return name === undefined || symbols.get(name)?.body ? undefined : libraryFunction(name);
 }
 
-/** The function that a call is sure to run, if the module has its body. Neither the linker nor `bind` may replace it. */
+/**
+ * Returns the function that a call is certain to run: the module has its body, and neither the linker nor `bind` can
+ * replace it.
+ */
 export function definedCallee(call: Operation, symbols: Symbols): Operation | undefined {
   const callee = symbols.get(calledSymbol(call) ?? "");
   if (!callee?.has("function") || !callee.body || callee.definition.meaning.isOverridable?.(callee.fields))

@@ -1,10 +1,19 @@
 /**
- * Proves that the iterations of a loop may run in any order, or says why that cannot be shown.
+ * Proves that the iterations of a loop may run in any order, or finds the dependence that prevents the proof.
  *
- * The loop's accesses fall into groups, one for each variable or pointer. No group that is written may overlap another.
- * Within a group, accesses are sorted by their members and constant subscripts, and each set that has a write must have
- * a subscript that keeps iterations apart. Each access is looked at once for each part of its path, so the time is
- * linear in the size of the body.
+ * Iterations are independent if none writes memory that another reads or writes. The proof has two steps.
+ *
+ * First, the accesses are grouped by the variable or loop-invariant pointer that they start from. Alias analysis must
+ * show that no written group overlaps another group, so a conflict can only lie within one group.
+ *
+ * Second, the accesses of a group share a base, so their access paths can be compared part by part. Accesses that
+ * select different members, or subscripts that differ by a nonzero constant, never meet, and are split into separate
+ * sets. Each set that holds a write needs, for every loop level, a subscript that takes different values in different
+ * iterations (`Subscripts.separate`). Two of its accesses then meet only within one iteration, whose order is kept. The
+ * one exception is a set of atomic updates that commute.
+ *
+ * Whatever is not understood counts as a dependence. Each access is examined once for each part of its path, so the
+ * time is linear in the size of the body.
  */
 import * as acc from "../../dialects/acc/index.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -33,8 +42,8 @@ interface Reference {
 }
 
 /**
- * Undefined if the first `levels` levels of the loop are independent. `settled` are the variables that need no test,
- * since each thread has or will have its own, provided that they have no other name.
+ * Returns a dependence between iterations of the loop's first `levels` levels, or undefined if they are independent.
+ * `settled` holds the variables that are or will be privatized. They need no test, provided that nothing aliases them.
  */
 export function findDependence(
   values: LoopValues,
@@ -44,7 +53,8 @@ export function findDependence(
   const { loop, memory } = values;
   const groups = new Map<unknown, Reference[]>();
   const members: [Effect, group: unknown][] = [];
-  // A pointer that leads to a settled variable is of its family, but must not be in its group.
+  // A pointer to a settled variable has the variable's family, but must not join its group, or the overlap would be
+  // missed.
   const ownGroups = new Interned<Identity, object>(() => ({}));
   for (const effect of values.effects) {
     if (!effect.address) {
@@ -74,7 +84,7 @@ function referenceTo(effect: PlacedEffect, values: LoopValues): { group: unknown
   const number = values.numberOf(base);
   const isVariable = base === root && isOwnMemory(effect.origin);
   const pointer = number.isInvariant ? `pointer ${number.id}` : undefined;
-  // Pointers of equal value lead to one group, wherever they were loaded from.
+  // Pointers of equal value share a group, wherever they were loaded from.
   const group = reach === "pointer" || reach === "parameter" ? (pointer ?? effect) : family;
   return { group, reference: { effect, parts: [{ layout: isVariable ? "variable" : pointer }, ...parts] } };
 }
@@ -97,7 +107,7 @@ function commute(references: readonly Reference[], values: LoopValues): boolean 
   return first !== undefined && references.every((reference) => operatorOf(reference) === first);
 }
 
-/** Leaves out each read whose type no write has, such as that of an array's descriptor. */
+/** Drops each read whose type class no write has, such as a read of an array's descriptor. */
 function withoutOtherTypes(references: readonly Reference[]): readonly Reference[] {
   const written = new Set(references.flatMap(({ effect }) => (effect.writes ? [effect.typeClass] : [])));
   if (written.has(undefined)) return references;
@@ -114,7 +124,10 @@ class ElementTest {
     this.subscripts = new Subscripts(values);
   }
 
-  /** A write that another iteration may meet. The references agree in their first `depth` parts. */
+  /**
+   * Finds a write that may conflict with an access in another iteration. The references agree in their first `depth`
+   * parts.
+   */
   sharedWrite(all: readonly Reference[], depth: number): PlacedEffect | undefined {
     const references = withoutOtherTypes(all);
     const write = references.find(({ effect }) => effect.writes)?.effect;
@@ -136,8 +149,9 @@ class ElementTest {
   }
 
   /**
-   * Whether the subscripts in the first `depth` parts let the references meet only within one iteration. Once one level
-   * is known to agree, another may be separated by the same subscript, as `j` is in `a[i * n + j]`.
+   * Whether the subscripts in the first `depth` parts prove that the references can only meet within one iteration.
+   * Once two iterations are known to agree at one level, the same subscript may separate another, as it does for `j` in
+   * `a[i * n + j]`.
    */
   private areSeparated(references: readonly Reference[], depth: number): boolean {
     const dimensions = Array.from({ length: depth }, (_, each) => this.dimensionsOf(references, each)).flat();
@@ -149,7 +163,9 @@ class ElementTest {
     return separated.size === this.levels;
   }
 
-  /** For each dimension of a part in which every subscript is understood: those subscripts. */
+  /**
+   * Returns the references' subscripts for each dimension of a part, omitting dimensions where one is not a polynomial.
+   */
   private dimensionsOf(references: readonly Reference[], depth: number): Form[][] {
     const subscripts = references[0].parts[depth].subscripts ?? [];
     return subscripts

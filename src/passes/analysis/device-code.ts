@@ -10,10 +10,13 @@ export type Routine = OpOf<typeof acc.RoutineOp>;
 export const deviceTypeOption: PassOption<DeviceType> = {
   summary: "the device whose `device_type` clauses apply",
   initial: "none",
-  choices: ["none", "host", "multicore", "nvidia", "radeon"],
-};
+  choices: ["none", "host", "multicore", "nvidia", "radeon"], };
 
-/** The outermost compute constructs within an op, whether or not they have been lowered to `acc.compute_region`. */
+export const gpuDeviceTypeOption: PassOption<DeviceType> = { ...deviceTypeOption, initial: "nvidia" };
+
+/**
+ * Returns the outermost compute constructs within an op, whether or not they have been lowered to `acc.compute_region`.
+ */
 export function offloadRegions(root: Operation): Operation[] {
   const regions: Operation[] = [];
   root.walk((op) => {
@@ -32,13 +35,13 @@ export function isRoutine(op: Operation): boolean {
   return op.attributes?.has(acc.ROUTINE_INFO) === true || acc.isSpecializedRoutine(op);
 }
 
-/** A function's `acc.routine` ops. */
+/** Returns a function's `acc.routine` ops. */
 export function routinesOf(procedure: Operation, symbols: ReadonlyMap<string, Operation>): Routine[] {
   const names = procedure.attributes?.get(acc.ROUTINE_INFO)?.as(acc.RoutineInfoAttr) ?? [];
   return names.flatMap((name) => symbols.get(name) ?? []).filter((op) => op.is(acc.RoutineOp));
 }
 
-/** The symbol that a device calls in place of a function with these routines, if `bind` gives one. */
+/** Returns the symbol that a device calls in place of a function with these routines, if `bind` names one. */
 export function boundName(routines: readonly Routine[], device: DeviceType): string | undefined {
   const binds = routines.flatMap(({ fields }) => {
     const names = ["bindIdName", "bindStrName"].flatMap((field) => acc.withDevices<string>(fields, field));
@@ -50,7 +53,10 @@ export function boundName(routines: readonly Routine[], device: DeviceType): str
 /** A loop with fewer iterations than a warp has lanes is left to one thread, unless its directive says otherwise. */
 export const FEWEST_FOR_LANES = 32;
 
-/** Whether an op is a loop in `parallel` that may be spread, and neither it nor one around it has `vector`. */
+/**
+ * Whether an op is a loop in `parallel` that may be partitioned, and neither it nor an enclosing loop uses the vector
+ * level.
+ */
 export function leavesLanesFree(op: Operation | undefined): boolean {
   if (!op?.is(acc.LoopOp) || op.fields.seq?.length || !op.closest(acc.isComputeOp)?.is(acc.ParallelOp)) return false;
   const takesLanes = (loop: Operation): boolean =>

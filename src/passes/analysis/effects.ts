@@ -1,14 +1,26 @@
 /**
- * What code may read and write, under any name. This is the one alias analysis: `Effects` lists an op's reads and
- * writes, those of the functions that it calls included, and a `Footprint` says which of them may touch the same bytes.
- * An op that declares no meaning, and a call of unknown code, may read and write all that a function can reach.
+ * Finds the memory that code may read and write. This is the one alias analysis: `Effects` lists an op's reads and
+ * writes, including those of its callees, and a `Footprint` says which of them may touch the same bytes.
+ *
+ * The list errs on the side of too much. An op that declares no meaning, a call of unknown code and a recursive call
+ * may read and write all the memory that a function can reach. Any other call has its callee's summary, which records
+ * for each argument whether the callee reads or writes through it. One write that cannot be traced to an argument or a
+ * local variable makes the summary "anything".
  */
 import * as acc from "../../dialects/acc/index.ts";
 import { memoryOf } from "../../hosts/index.ts";
 import type { Trait } from "../../ir/definition.ts";
 import { loadedAddress } from "../../ir/meaning.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
-import { isDefinedWithin, kindOf, makesCopy, makesStorage, onlyInspects, refersToMemory, trace } from "./accesses.ts";
+import {
+  isDefinedWithin,
+  kindOf,
+  isPrivatizing,
+  createsStorage,
+  onlyInspects,
+  refersToMemory,
+  trace,
+} from "./accesses.ts";
 import { definedCallee, libraryCallee, type Symbols } from "./callees.ts";
 import { Origins, type Origin } from "./origins.ts";
 import { addressedSymbol } from "./variables.ts";
@@ -23,7 +35,7 @@ export interface PlacedEffect {
   readonly typeClass?: unknown;
 }
 
-/** It may be of any public memory. If it writes, it may also act outside memory, as output does. */
+/** An effect that may touch any public memory. If it writes, it may also act outside memory, as output does. */
 export interface UnplacedEffect {
   readonly op: Operation;
   readonly writes: boolean;
@@ -38,7 +50,7 @@ type Mode = "none" | "reads" | "writes";
 
 /** What a call of a function does to its caller's memory. */
 interface Summary {
-  /** Through each argument. One that is not listed has `otherArguments`. */
+  /** The effect through each argument. An argument that is not listed has `otherArguments`. */
   readonly arguments: readonly Mode[];
   readonly otherArguments: Mode;
   readonly elsewhere: Mode;
@@ -59,21 +71,21 @@ const DESCRIBING: readonly Trait[] = [
   "runsOnce", "loop", "terminator",
 ];
 
-/** Calls are followed this deep. */
+/** The greatest depth of nested calls that is summarized. */
 const MOST_NESTED_CALLS = 64;
 
-/** Whether an op's declaration says all that it does. */
+/** Whether an op's definition declares all of its effects. */
 function isDescribed(op: Operation): boolean {
   const { roles, meaning } = op.definition;
   if (op.has("unknown") || meaning.isVolatile?.(op.fields)) return false;
   const hasRole = (roles.reads ?? roles.writes ?? roles.updates ?? roles.viewOf ?? roles.partOf) !== undefined;
   if (hasRole || DESCRIBING.some((trait) => op.has(trait)) || meaning.hasNoEffect?.(op.fields)) return true;
-  return makesCopy(op) || op.definition === acc.entryOps.cache;
+  return isPrivatizing(op) || op.definition === acc.entryOps.cache;
 }
 
 function modeOf(use: Use, described: boolean): Mode {
   const { owner, field } = use;
-  // The host's variable changes when its device copy is brought back.
+  // An exit op may copy the device's data back into the host's variable.
   if (acc.isExitOp(owner) && field === "var") return "writes";
   const kind = kindOf(use);
   if (kind === undefined || onlyInspects(owner)) return "none";
@@ -81,11 +93,11 @@ function modeOf(use: Use, described: boolean): Mode {
   return kind === "read" || (kind === "atomic" && field !== owner.definition.roles.writes) ? "reads" : "writes";
 }
 
-const hasNone = (op: Operation): boolean => op.has("pure") && !op.has("readsOperands");
+const hasNoEffects = (op: Operation): boolean => op.has("pure") && !op.has("readsOperands");
 
 const stronger = (mode: Mode | undefined, writes: boolean): Mode => (writes || mode === "writes" ? "writes" : "reads");
 
-/** Answers for one module. */
+/** Computes and caches the effects of the ops in one module. */
 export class Effects {
   readonly origins: Origins;
   private readonly summaries = new Map<Operation, Summary>();
@@ -99,9 +111,9 @@ export class Effects {
     this.origins = new Origins(symbols);
   }
 
-  /** Those of an op itself, without the ops in its regions. */
+  /** Returns the effects of an op itself, without those of the ops in its regions. */
   of(op: Operation): Effect[] {
-    if (hasNone(op)) return [];
+    if (hasNoEffects(op)) return [];
     const summary = op.definition.roles.callee ? this.summaryOf(op) : undefined;
     const described = summary !== undefined || isDescribed(op);
     const effects: Effect[] = [];
@@ -115,16 +127,16 @@ export class Effects {
     return effects;
   }
 
-  /** Those of the ops in an op's regions, in the order of the code. With `counts`, only of the ops that pass it. */
+  /** Returns the effects of the ops in an op's regions, in program order. `counts` can filter those ops. */
   within(root: Operation, counts?: (op: Operation) => boolean): Effect[] {
     const effects: Effect[] = [];
     root.walk((op) => {
-      if (!hasNone(op) && counts?.(op) !== false) effects.push(...this.of(op));
+      if (!hasNoEffects(op) && counts?.(op) !== false) effects.push(...this.of(op));
     });
     return effects;
   }
 
-  /** Those of an op and of all that is in it. */
+  /** Returns the effects of an op and of all the ops within it. */
   throughout(op: Operation): Effect[] {
     return op.regions.length === 0 ? this.of(op) : [...this.of(op), ...this.within(op)];
   }
@@ -135,9 +147,9 @@ export class Effects {
     return { op, address, writes, origin: this.origins.of(address), typeClass };
   }
 
-  /** Whether an effect is on memory that is made anew within an op. */
+  /** Whether an effect is on memory that is allocated within an op. */
   isLocal({ origin }: PlacedEffect, scope: Operation): boolean {
-    return makesStorage(origin.root.definingOp) && isDefinedWithin(origin.root, scope);
+    return createsStorage(origin.root.definingOp) && isDefinedWithin(origin.root, scope);
   }
 
   /** Whether an effect is on memory that never changes. */
@@ -153,7 +165,7 @@ export class Effects {
     if (!callee || this.depth >= MOST_NESTED_CALLS) return ANYTHING;
     const known = this.summaries.get(callee);
     if (known) return known;
-    // A function that calls itself finds this.
+    // A recursive call finds this provisional summary.
     this.summaries.set(callee, ANYTHING);
     this.depth++;
     const summary = this.summarize(callee);
@@ -174,14 +186,17 @@ export class Effects {
       else if (effect.writes) return ANYTHING;
       else elsewhere = "reads";
     }
-    // An argument may be reached in a way that was not traced to it, such as through a pointer that was moved along.
+    // A read may reach an argument's memory in a way that was not traced to it, such as through an incremented pointer.
     const least = (mode: Mode): Mode => (mode === "none" ? elsewhere : mode);
     return { arguments: modes.map(least), otherArguments: elsewhere, elsewhere };
   }
 
-  /** The value that an effect's memory was reached from, if that may be a parameter which leads straight to it. */
+  /**
+   * Returns the value that an effect's address derives from, if that can be a parameter that points directly to the
+   * memory.
+   */
   private sourceOf({ origin: { root, reach, family } }: PlacedEffect): Value | undefined {
-    // What an internal procedure is given holds its host's variables, which are named apart.
+    // An internal procedure's hidden argument holds its host's variables, which have families of their own.
     if (typeof family === "string") return undefined;
     const holder = reach === "restricted" ? loadedAddress(root.definingOp) : undefined;
     return holder ? this.origins.onlyValueIn(holder) : root;

@@ -1,4 +1,4 @@
-/** Recognises the ways to take the greater or the lesser of two numbers. */
+/** Recognizes the ways in which code takes the minimum or the maximum of two numbers. */
 import { arithmeticOf, comparisonOf, loadedAddress, type Numbers } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { definedCallee, libraryCallee } from "./callees.ts";
@@ -8,13 +8,16 @@ import { Forks } from "./forks.ts";
 export interface Extremum {
   readonly operator: "min" | "max";
   readonly numbers: Numbers;
-  /** The position of the operand that it gives if either is a NaN. Undefined if it passes over a NaN. */
+  /** The position of the operand that is the result if either is a NaN. It is undefined if a NaN is ignored. */
   readonly unordered?: number;
-  /** Whether it takes and gives addresses, as C++'s `std::max` does. */
+  /** Whether it takes and returns addresses, as C++'s `std::max` does. */
   readonly byReference?: boolean;
 }
 
-/** What a choice comes to if it gives the operand of a comparison at `position` when that holds, and else the other. */
+/**
+ * Classifies a choice that yields a comparison's operand at `position` if the comparison holds, and otherwise the other
+ * operand.
+ */
 export function extremumBy(comparison: Operation | undefined, position: number): Extremum | undefined {
   const test = comparisonOf(comparison);
   if (!test || test.relation === "==" || test.relation === "!=") return undefined;
@@ -22,10 +25,13 @@ export function extremumBy(comparison: Operation | undefined, position: number):
   return { operator: isGreater ? "max" : "min", numbers: test.numbers, unordered: 1 - position };
 }
 
-/** Wrappers are followed this deep. */
+/** The greatest number of nested wrapper functions that are followed. */
 const MOST_DEPTH = 4;
 
-/** What an op of two operands computes, if it is an extremum: an op, a library function, or a function that does only that. */
+/**
+ * Recognizes a minimum or maximum of two operands: an arithmetic op, a library call, or a call of a function that does
+ * only that.
+ */
 export function extremumOf(op: Operation, memory: Effects, depth = 0): Extremum | undefined {
   if (op.uses.length !== 2) return undefined;
   const { operator, numbers = "float" } = arithmeticOf(op) ?? { operator: libraryCallee(op, memory.symbols)?.computes };
@@ -38,7 +44,7 @@ export function extremumOf(op: Operation, memory: Effects, depth = 0): Extremum 
 }
 
 function extremumOfParameters(result: Value, callee: Operation, memory: Effects, depth: number): Extremum | undefined {
-  /** C keeps each parameter in a variable. */
+  /** C spills each parameter to a local variable. */
   const positionOf = (value: Value | undefined): number => {
     const holder = loadedAddress(value?.definingOp);
     const source = holder ? memory.origins.onlyValueIn(holder) : value;

@@ -1,4 +1,10 @@
-/** A set of effects that says, in constant time, whether one of them may touch the same memory as another effect. */
+/**
+ * A set of effects that answers, in constant time, whether any of them may alias another effect.
+ *
+ * Whether two effects may alias depends only on their families, their reaches and their type classes. So the set files
+ * each effect in a bucket for each of those, and a query looks in a fixed number of buckets. A bucket keeps just two
+ * effects, from different groups, since at least one of them lies outside whichever group a query excludes.
+ */
 import type { Effect } from "./effects.ts";
 import { overlapping } from "./origins.ts";
 
@@ -7,7 +13,7 @@ interface Member {
   readonly group: unknown;
 }
 
-/** Two members of different groups are enough to find one outside any given group. */
+/** Keeps up to two members of different groups, which is enough to find one outside any given group. */
 class Sample {
   private readonly members: Member[] = [];
 
@@ -21,7 +27,7 @@ class Sample {
   }
 }
 
-/** Effects by the class of their type. */
+/** A bucket of effects, divided by type class. */
 class ByType {
   private readonly all = new Sample();
   private readonly byClass = new Map<unknown, Sample>();
@@ -39,7 +45,7 @@ class ByType {
   }
 }
 
-/** The shelves for the effects on public memory, and for those that may be on any of it. */
+/** The keys of the buckets for effects on public memory, and for effects that may touch any public memory. */
 const PUBLIC = Symbol("public");
 const UNPLACED = Symbol("unplaced");
 
@@ -47,7 +53,7 @@ export class Footprint {
   private readonly byFamily = new Map<unknown, ByType>();
   private readonly byReach = new Map<unknown, ByType>();
 
-  /** Each effect is in the group of its family. */
+  /** Creates a footprint in which each effect's group is its family. */
   static of(effects: Iterable<Effect>): Footprint {
     const footprint = new Footprint();
     for (const effect of effects) footprint.add(effect, effect.origin?.family);
@@ -61,27 +67,27 @@ export class Footprint {
   add(effect: Effect, group: unknown): void {
     const member = { effect, group };
     const { origin } = effect;
-    if (origin) shelve(this.byFamily, origin.family, member);
-    shelve(this.byReach, origin?.reach ?? UNPLACED, member);
-    if (!origin || origin.isPublic) shelve(this.byReach, PUBLIC, member);
+    if (origin) addToBucket(this.byFamily, origin.family, member);
+    addToBucket(this.byReach, origin?.reach ?? UNPLACED, member);
+    if (!origin || origin.isPublic) addToBucket(this.byReach, PUBLIC, member);
   }
 
-  /** An effect here that may overlap this one, and that is not in the group `except`. */
+  /** Finds an effect in the set that may overlap the given one, and that is not in the group `except`. */
   overlap({ origin, typeClass }: Effect, except?: unknown): Effect | undefined {
     const { byFamily, byReach } = this;
     if (!origin) return byReach.get(PUBLIC)?.find(undefined, except);
-    const shelves = [byFamily.get(origin.family), ...overlapping[origin.reach].map((reach) => byReach.get(reach))];
-    if (origin.isPublic) shelves.push(byReach.get(UNPLACED));
-    for (const shelf of shelves) {
-      const found = shelf?.find(typeClass, except);
+    const buckets = [byFamily.get(origin.family), ...overlapping[origin.reach].map((reach) => byReach.get(reach))];
+    if (origin.isPublic) buckets.push(byReach.get(UNPLACED));
+    for (const bucket of buckets) {
+      const found = bucket?.find(typeClass, except);
       if (found) return found;
     }
     return undefined;
   }
 }
 
-function shelve(shelves: Map<unknown, ByType>, key: unknown, member: Member): void {
-  const shelf = shelves.get(key) ?? new ByType();
-  shelves.set(key, shelf);
-  shelf.add(member);
+function addToBucket(buckets: Map<unknown, ByType>, key: unknown, member: Member): void {
+  const bucket = buckets.get(key) ?? new ByType();
+  buckets.set(key, bucket);
+  bucket.add(member);
 }

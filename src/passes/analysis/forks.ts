@@ -1,4 +1,4 @@
-/** Sees a two-way choice in each of its forms: a select, an `if` with regions, and branches that meet again. */
+/** Recognizes a two-way choice in each of its forms: a select, an `if` with regions, or a diamond of branches. */
 import { successorsOf } from "../../ir/dominance.ts";
 import type { Block, Operation, Region, Value } from "../../ir/operation.ts";
 import { append } from "../../source/maps.ts";
@@ -9,9 +9,9 @@ export interface Fork {
   readonly condition: Value;
   /** The ops that run only if the condition is true, and those that run only if it is false. They may have regions. */
   readonly arms: readonly [whenTrue: readonly Operation[], whenFalse: readonly Operation[]];
-  /** The values that it gives. */
+  /** The values that the choice produces. */
   readonly results: readonly Value[];
-  /** What each arm gives for those. */
+  /** The values that each arm yields for those results. */
   readonly given: readonly [whenTrue: readonly Value[], whenFalse: readonly Value[]];
 }
 
@@ -21,7 +21,7 @@ export interface Choice {
   readonly whenFalse: Value;
 }
 
-/** One way from a conditional branch to the block where both ways meet. */
+/** One path from a conditional branch to the block where both paths join. */
 interface Arm {
   readonly branch: Operation;
   readonly side: number;
@@ -34,14 +34,14 @@ interface Diamond {
   readonly blocks: readonly Block[];
 }
 
-/** Answers while the branches stay as they are. */
+/** Finds and caches forks. The answers hold while the control flow is unchanged. */
 export class Forks {
   private readonly predecessors = new Map<Block, Block[]>();
   private readonly indexed = new Set<Region>();
   private readonly byMeeting = new Map<Block, Diamond | undefined>();
   private readonly byBranch = new Map<Operation, Fork>();
 
-  /** Undefined unless the op chooses by a condition, and both ways then go on together. */
+  /** Returns the fork at an op, if the op chooses by a condition and both paths then join. */
   at(op: Operation): Fork | undefined {
     const [condition, whenTrue, whenFalse] = op.operands;
     if (op.has("select"))
@@ -71,7 +71,10 @@ export class Forks {
     return this.predecessors.get(block) ?? [];
   }
 
-  /** Front ends lay an inner diamond out before the block where the outer one meets, so one pass finds them all. */
+  /**
+   * Finds the diamonds of a region. Front ends place an inner diamond before the outer one's join block, so one pass
+   * finds them all.
+   */
   private index(region: Region | undefined): void {
     if (!region || this.indexed.has(region)) return;
     this.indexed.add(region);
@@ -100,7 +103,9 @@ export class Forks {
     return { fork, blocks: [...first.blocks, ...second.blocks] };
   }
 
-  /** Goes back from one edge into the meeting, over any diamonds within the arm, to a conditional branch. */
+  /**
+   * Walks back from one edge into the join block to a conditional branch, stepping over any diamonds within the arm.
+   */
   private armThrough(last: Block, meeting: Block): Arm | undefined {
     const exit = last.last;
     const given = exit?.definition.spec.successorOperands?.(exit.fields)[exit.successors.indexOf(meeting)] ?? [];
@@ -117,7 +122,10 @@ export class Forks {
     return branch && { branch, side: branch.successors.indexOf(next), blocks: [...blocks], given };
   }
 
-  /** The first block of the run of diamonds that ends in this one. All of the run's blocks are added to `blocks`. */
+  /**
+   * Returns the first block of the run of diamonds that ends in this block, and adds all of the run's blocks to
+   * `blocks`.
+   */
   private startOfRun(block: Block, blocks: Set<Block>): Block {
     let start = block;
     for (;;) {

@@ -1,10 +1,15 @@
-/** Sums of products of a construct's inputs, which the host can compute and a remark can spell. Equal ones are the same object. */
+/**
+ * Polynomials over a construct's inputs, which the host can compute and a remark can print. They are interned, so `===`
+ * compares them.
+ */
 import { Integers, type Term } from "../../dialects/integers.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
+import { operandNamed } from "../../ir/fields.ts";
 import { loadedAddress } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import { Interned } from "../../source/maps.ts";
+import { known } from "../../source/invariant.ts";
+import { Interned, remembered } from "../../source/maps.ts";
 import { constantOf, difference, factorsOf, product as productOf, sum, term, type Polynomial } from "./polynomials.ts";
 import { enclosingValues, variableName } from "./variables.ts";
 
@@ -14,7 +19,7 @@ interface Atom {
 }
 
 export interface Formula {
-  /** Its factors are named by the numbers of their atoms. */
+  /** The name of each factor is the index of its atom. */
   readonly terms: Polynomial;
   readonly constant: bigint | undefined;
 }
@@ -34,48 +39,51 @@ export class Formulas {
   );
 
   of(number: bigint): Formula {
-    return this.shared(term([], number));
+    return this.intern(term([], number));
   }
 
-  /** What a load of a data op's result, or of a member of it, gives. */
+  /**
+   * Returns the formula for a load from a data op's result, or from a member of it. The host computes it by loading its
+   * own variable.
+   */
   loaded(load: Operation): Formula {
-    const chain = enclosingValues(loadedAddress(load)!).reverse();
+    const address = known(loadedAddress(load), "the address of a load");
+    const [root, ...parts] = enclosingValues(address).reverse();
     const emit = (builder: Builder): Term => {
       const cloner = new Cloner();
-      cloner.values.set(chain[0], chain[0].definingOp!.fields.var as Value);
-      for (const { definingOp } of chain.slice(1)) {
-        for (const index of definingOp!.operands.slice(1)) builder.insert(cloner.op(index.definingOp!));
-        builder.insert(cloner.op(definingOp!));
+      cloner.values.set(root, known(operandNamed(root.producer, "var"), "a data op's variable"));
+      for (const { producer } of parts) {
+        for (const index of producer.operands.slice(1)) builder.insert(cloner.op(index.producer));
+        builder.insert(cloner.op(producer));
       }
       const copy = cloner.op(load);
       builder.insert(copy);
       return copy.result;
     };
-    const name = `${variableName(chain[0]) || "extent"}${chain.length > 1 ? ".member" : ""}`;
-    if (!this.inputs.has(chain.at(-1)!)) this.inputs.set(chain.at(-1)!, this.atom({ name, emit }));
-    return this.inputs.get(chain.at(-1)!)!;
+    const name = `${variableName(root) || "extent"}${parts.length > 0 ? ".member" : ""}`;
+    return remembered(this.inputs, address, () => this.atom({ name, emit }));
   }
 
   add(a: Formula, b: Formula): Formula {
-    return this.shared(sum(a.terms, b.terms));
+    return this.intern(sum(a.terms, b.terms));
   }
 
   subtract(a: Formula, b: Formula): Formula {
-    return this.shared(difference(a.terms, b.terms));
+    return this.intern(difference(a.terms, b.terms));
   }
 
   multiply(a: Formula, b: Formula): Formula {
-    return this.shared(productOf(a.terms, b.terms));
+    return this.intern(productOf(a.terms, b.terms));
   }
 
   divide(dividend: Formula, by: bigint): Formula {
     return dividend.constant === undefined ? this.quotients.of(dividend).of(by) : this.of(dividend.constant / by);
   }
 
-  /** The least or the greatest of several. Those whose difference has a known sign are decided here. */
+  /** Returns the minimum or the maximum of several formulas. One that is provably no better than another is dropped. */
   extreme(which: "min" | "max", formulas: readonly Formula[], notNegative: ReadonlySet<Formula>): Formula {
     const isPositive = ([product, factor]: [string, bigint]): boolean =>
-      factor > 0n && atomsIn(product).every((atom) => notNegative.has(this.shared(term([String(atom)]))));
+      factor > 0n && atomsIn(product).every((atom) => notNegative.has(this.intern(term([String(atom)]))));
     const beats = (a: Formula, b: Formula): boolean =>
       [...(which === "max" ? this.subtract(a, b) : this.subtract(b, a)).terms].every(isPositive);
     let best: Formula[] = [];
@@ -93,13 +101,12 @@ export class Formulas {
     });
   }
 
-  /** Every call must be given the same place. */
+  /**
+   * Emits the code that computes a formula. Atoms are emitted once, so every call must use the same insertion point.
+   */
   emit(builder: Builder, { terms }: Formula): Value {
     const math = new Integers(builder);
-    const valueOf = (atom: Atom): Term => {
-      if (!this.emitted.has(atom)) this.emitted.set(atom, atom.emit(builder));
-      return this.emitted.get(atom)!;
-    };
+    const valueOf = (atom: Atom): Term => remembered(this.emitted, atom, () => atom.emit(builder));
     const products = [...terms].map(([product, factor]) =>
       atomsIn(product).reduce<Term>((sofar, number) => math.multiply(sofar, valueOf(this.atoms[number])), factor),
     );
@@ -128,13 +135,12 @@ export class Formulas {
   }
 
   private atom(atom: Atom): Formula {
-    return this.shared(term([String(this.atoms.push(atom) - 1)]));
+    return this.intern(term([String(this.atoms.push(atom) - 1)]));
   }
 
-  private shared(given: Polynomial): Formula {
+  private intern(given: Polynomial): Formula {
     const terms = new Map([...given].sort(([a], [b]) => (atomsIn(a).join(" ") < atomsIn(b).join(" ") ? -1 : 1)));
     const key = [...terms].join(";");
-    if (!this.byKey.has(key)) this.byKey.set(key, { terms, constant: constantOf(terms) });
-    return this.byKey.get(key)!;
+    return remembered(this.byKey, key, () => ({ terms, constant: constantOf(terms) }));
   }
 }

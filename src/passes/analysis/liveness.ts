@@ -1,22 +1,28 @@
-/** Whether the value that a scalar variable has at some point can be read later. */
+/**
+ * Liveness of one scalar variable: whether the value that it has at some point can be read later.
+ *
+ * The search follows every control-flow path from that point until the path reads the variable or overwrites all of it.
+ * It errs towards "read": a call, an escape or a jump to an unknown place counts as a read, a partial store overwrites
+ * nothing, and a region that may not run overwrites nothing either.
+ */
 import { DominanceQueries, successorsOf } from "../../ir/dominance.ts";
 import type { Block, Operation, Region } from "../../ir/operation.ts";
 import { append } from "../../source/maps.ts";
 import type { Access } from "./accesses.ts";
 
-/** What becomes of the value in a piece of code: some path reads it, every path overwrites it, or it gets through. */
+/** What a piece of code does with the value: some path reads it, every path overwrites it, or it survives unread. */
 export type Fate = "read" | "overwritten" | "kept";
 
-/** It looks only at the ops that hold an access, so its time does not grow with the rest of a block. */
+/** This visits only the ops that contain an access, so its time does not grow with the rest of a block. */
 export class Liveness {
   private readonly own = new Map<Operation, Fate>();
-  /** The ops of each block that are an access or hold one, in order. */
+  /** The ops of each block that are an access or contain one, in order. */
   private readonly relevant = new Map<Block, Operation[]>();
 
-  /** The fates from the last few of those ops to the end of their block, by how many ops that is. */
+  /** For each block, the fate over its last `n` relevant ops, indexed by `n`. */
   private readonly fates = new Map<Block, Fate[]>();
 
-  /** The accesses are in the order of the code, and `order` knows that order. */
+  /** `accesses` must be in program order. `order` answers which of two ops comes first. */
   constructor(
     accesses: readonly Access[],
     private readonly order = new DominanceQueries(),
@@ -32,13 +38,13 @@ export class Liveness {
     }
   }
 
-  /** In one run through a region. */
+  /** Returns the value's fate in one execution of a region. */
   fateIn(region: Region): Fate {
     const entry = region.blocks.at(0);
     return entry ? this.fateFrom(entry, 0) : "kept";
   }
 
-  /** Whether it can be read once `op` has run, and before `limit` ends. */
+  /** Whether the value can be read after `op` has run, and before `limit` ends. */
   isReadAfter(op: Operation, limit: Operation): boolean {
     for (let inner = op; inner !== limit && inner.block && inner.parent; inner = inner.parent) {
       const { parent } = inner;
@@ -52,7 +58,7 @@ export class Liveness {
     return false;
   }
 
-  /** How many of a block's relevant ops come no later than this one. */
+  /** Counts the relevant ops of a block that come no later than this op. */
   private positionAfter(op: Operation, block: Block): number {
     const ops = this.relevant.get(block) ?? [];
     let low = 0;
@@ -82,7 +88,7 @@ export class Liveness {
     return fate;
   }
 
-  /** From one of a block's relevant ops to the block's end. */
+  /** Returns the value's fate from one of a block's relevant ops to the end of the block. */
   private fateAt(block: Block, position: number): Fate {
     const ops = this.relevant.get(block) ?? [];
     const fates = this.fates.get(block) ?? ["kept"];

@@ -1,37 +1,41 @@
 /**
- * Says which of the values that a loop computes are equal, and which are the same in every iteration. Two values are
- * equal if the same ops make them from equal operands, and if whatever those ops read cannot have changed in between.
+ * Value numbering for one loop: it finds which values are equal, and which are loop-invariant.
+ *
+ * Two values are equal if the same kind of op computes them from equal operands, and the memory that those ops read is
+ * the same. Memory is the same if no write in the loop may alias it, or if both reads lie in one epoch, which is a
+ * stretch of an iteration with no write. A value is invariant if it is defined outside the loop, or is computed from
+ * invariant operands and memory that the loop does not write. Any other value gets a number of its own.
  */
 import { DominanceQueries } from "../../ir/dominance.ts";
 import { loadedAddress, operandIn } from "../../ir/meaning.ts";
 import type { Block, Operation, Region, Value } from "../../ir/operation.ts";
-import { accessesWithin, isDefinedWithin, makesStorage, trace, variableOf, type Access } from "./accesses.ts";
+import { accessesWithin, isDefinedWithin, createsStorage, trace, variableOf, type Access } from "./accesses.ts";
 import type { Effect, Effects } from "./effects.ts";
 import { Footprint } from "./footprint.ts";
 import { Forks } from "./forks.ts";
 import { shapeOf, type Identity } from "./variables.ts";
 
-/** Equal values share one of these. */
+/** A value number. Equal values share one of these objects. */
 export interface Numbered {
   readonly id: number;
   readonly isInvariant: boolean;
 }
 
-/** Values that take more steps than this to make are not compared. */
+/** Expressions that are deeper than this are not compared. */
 const MOST_DEPTH = 64;
 
 export class LoopValues {
-  /** In the order of the code. */
+  /** The effects of the loop's body, in program order. */
   readonly effects: readonly Effect[];
   readonly accesses: ReadonlyMap<Identity, readonly Access[]>;
-  /** The writes, in groups by the variable that they name. */
+  /** The loop's writes, grouped by the variable that they name. */
   readonly changes = new Footprint();
   readonly forks = new Forks();
   readonly dominance = new DominanceQueries();
   /** The ops that end an iteration. */
   readonly exits: readonly Operation[];
   private readonly writers: ReadonlySet<Operation>;
-  /** The ops just before the loop, back to the last that writes. They compute its bounds. */
+  /** The ops just before the loop, back to the last one that writes. They compute the loop's bounds. */
   readonly prelude = new Set<Operation>();
   private readonly numbers = new Map<Value, Numbered>();
   private readonly byKey = new Map<string, Numbered>();
@@ -49,7 +53,7 @@ export class LoopValues {
     const writes = this.effects.filter((effect) => effect.writes);
     for (const write of writes) this.changes.add(write, write.address && variableOf(write.address));
     this.writers = new Set(writes.map(({ op }) => op));
-    for (let op = loop.previous; op && isBeforeLoop(op, memory); op = op.previous) this.prelude.add(op);
+    for (let op = loop.previous; op && belongsToPrelude(op, memory); op = op.previous) this.prelude.add(op);
   }
 
   isInvariant(value: Value): boolean {
@@ -60,15 +64,17 @@ export class LoopValues {
     return left === right || this.numberOf(left) === this.numberOf(right);
   }
 
-  /** Whether an op, or one within it, writes. */
+  /** Whether an op, or one within it, writes memory. */
   writes(op: Operation): boolean {
     return this.writersAmong([op]).length > 0;
   }
 
-  /** The ops that write, among these and within them. */
+  /** Returns the ops that write memory, among these ops and within them. */
   writersAmong(ops: readonly Operation[]): Operation[] {
     const found: Operation[] = [];
-    const visit = (op: Operation): void => void (this.writers.has(op) && found.push(op));
+    const visit = (op: Operation): void => {
+      if (this.writers.has(op)) found.push(op);
+    };
     for (const op of ops) {
       visit(op);
       op.walk(visit);
@@ -76,7 +82,7 @@ export class LoopValues {
     return found;
   }
 
-  /** Whether nothing is written on any way from one of these ops to the other, in one iteration. */
+  /** Whether no path from one of these ops to the other writes memory, within one iteration. */
   seeSameMemory(first: Operation, second: Operation): boolean {
     return this.epochOf(first) === this.epochOf(second);
   }
@@ -90,7 +96,7 @@ export class LoopValues {
     return number;
   }
 
-  /** For a load of a variable that this iteration has surely assigned: the value assigned. */
+  /** Forwards a store to a load: returns the value that this iteration has certainly stored in the loaded variable. */
   storedValueOf(load: Operation): Value | undefined {
     this.stores ??= this.findStores();
     const value = operandIn(this.stores.get(load), "stored");
@@ -108,23 +114,23 @@ export class LoopValues {
     if (choice || !op) return this.intern("choice", operands, true);
 
     const effects = this.memory.of(op);
-    if (op.regions.length > 0 || makesStorage(op) || effects.some(({ writes }) => writes)) return undefined;
+    if (op.regions.length > 0 || createsStorage(op) || effects.some(({ writes }) => writes)) return undefined;
     const key = `${shapeOf(op)}#${op.results.indexOf(value)}`;
     if (!effects.some((read) => this.changes.overlap(read))) return this.intern(key, operands, true);
     return isInside ? this.intern(`${key}@${this.epochOf(op)}`, operands, false) : undefined;
   }
 
-  private intern(name: string, operands: readonly Numbered[], isSteady: boolean): Numbered {
+  private intern(name: string, operands: readonly Numbered[], readsInvariantMemory: boolean): Numbered {
     const key = `${name}(${operands.map(({ id }) => id).join()})`;
     const number = this.byKey.get(key) ?? {
       id: this.count++,
-      isInvariant: isSteady && operands.every(({ isInvariant }) => isInvariant),
+      isInvariant: readsInvariantMemory && operands.every(({ isInvariant }) => isInvariant),
     };
     this.byKey.set(key, number);
     return number;
   }
 
-  /** Each write starts a new epoch, and so does each place where ways from different epochs meet. */
+  /** Numbers the epochs. Each write starts a new one, and so does each block where paths from different epochs join. */
   private epochOf(op: Operation): number | undefined {
     if (this.epochs) return this.epochs.get(op);
     const epochs = new Map<Operation, number>();
@@ -149,8 +155,9 @@ export class LoopValues {
   }
 
   /**
-   * A load sees the last store before it in its own block. It sees the variable's only store if that dominates it:
-   * within the body, that is in the same iteration. Neither holds if the variable may change under another name.
+   * Maps each load to the store whose value it reads. That is the last store before it in its own block, or the
+   * variable's only store if that dominates the load, since it then ran in the same iteration. Neither holds if an
+   * alias may write the variable.
    */
   private findStores(): Map<Operation, Operation> {
     const stores = new Map<Operation, Operation>();
@@ -170,7 +177,10 @@ export class LoopValues {
   }
 }
 
-/** The ops that make a loop's private copies stand before it, and do nothing there. */
-function isBeforeLoop(op: Operation, memory: Effects): boolean {
-  return makesStorage(op) || memory.throughout(op).every(({ writes }) => !writes);
+/**
+ * Whether an op can be part of the prelude. The ops for the loop's private copies stand before it, but have no effect
+ * there.
+ */
+function belongsToPrelude(op: Operation, memory: Effects): boolean {
+  return createsStorage(op) || memory.throughout(op).every(({ writes }) => !writes);
 }

@@ -1,4 +1,4 @@
-/** Describes where in some memory an access lies, as the members and elements that confine it, outermost first. */
+/** Computes access paths: the members and elements that an access selects from its base, outermost first. */
 import * as acc from "../../dialects/acc/index.ts";
 import { memoryOf } from "../../hosts/index.ts";
 import { loadedAddress, VIEW, type Step } from "../../ir/meaning.ts";
@@ -11,26 +11,29 @@ import type { Subscript } from "./subscripts.ts";
 import { shapeOf } from "./variables.ts";
 
 export interface Part {
-  /** Two parts of the same memory can be compared only if this is equal. Undefined if it differs between iterations. */
+  /**
+   * Two parts of the same memory can be compared only if their layouts are equal. The layout is undefined if it varies
+   * between iterations.
+   */
   readonly layout: string | undefined;
   readonly member?: number | string;
-  /** One that is undefined may select any elements. */
+  /** An undefined subscript may select any elements. */
   readonly subscripts?: readonly (Subscript | undefined)[];
 }
 
 export interface Path {
-  /** The variable or the pointer that it starts from. */
+  /** The variable or the pointer that the path starts from. */
   readonly base: Value;
   readonly parts: readonly Part[];
 }
 
 interface Link {
   readonly step: Step;
-  /** The address that the step gives. */
+  /** The address that results from the step. */
   readonly result: Value;
 }
 
-/** A pointer that is assigned and then used in one iteration is followed to its value, this many times at most. */
+/** The greatest number of times that a pointer is followed to the value that the same iteration stored in it. */
 const MOST_POINTERS = 8;
 
 export function pathOf({ op, address }: PlacedEffect, values: LoopValues): Path {
@@ -48,7 +51,10 @@ export function pathOf({ op, address }: PlacedEffect, values: LoopValues): Path 
   return { base: chain[chain.length - 1], parts: partsOf(links.slice(0, count), values) };
 }
 
-/** The address, and each value that it was made from, back to a variable or to a pointer that was not just assigned. */
+/**
+ * Returns the address and each value that it derives from, back to a variable or to a pointer that this iteration did
+ * not assign.
+ */
 function chainFrom(address: Value, values: LoopValues): Value[] {
   const chain: Value[] = [];
   let next: Value | undefined = address;
@@ -64,7 +70,7 @@ function chainFrom(address: Value, values: LoopValues): Value[] {
 
 function linksTo(result: Value): Link[] {
   const op = result.definingOp;
-  // A device copy, a descriptor that is loaded and a pointer that is read back are laid out as their source is.
+  // A device copy, a loaded descriptor and a reloaded pointer have the same layout as their source.
   if (!op || acc.isEntryOp(op) || loadedAddress(op)) return [];
   return (op.definition.meaning.steps?.(op) ?? [VIEW]).map((step) => ({ step, result }));
 }
@@ -85,7 +91,7 @@ function partsOf(links: readonly Link[], values: LoopValues): Part[] {
       const before = last?.layout === layout ? (parts.pop()?.subscripts?.[0] ?? []) : [];
       parts.push({ layout, subscripts: [[...before, step.count]] });
     } else if (step.kind === "sequence" && last?.subscripts) {
-      // It starts at one element and may take in the rest, so nothing more is known.
+      // A sequence starts at one element and may include all that follow, so the subscripts say nothing more.
       return parts.slice(0, -1);
     } else {
       parts.push({ layout: viewLayout(result, values) });
@@ -94,7 +100,9 @@ function partsOf(links: readonly Link[], values: LoopValues): Part[] {
   return parts;
 }
 
-/** Equal for views that ops of one kind make with equal operands, other than the memory itself. */
+/**
+ * Returns a key that is equal for views made by the same kind of op with equal operands, apart from the viewed memory.
+ */
 function viewLayout(view: Value, values: LoopValues): string | undefined {
   const op = view.definingOp;
   if (!op) return undefined;

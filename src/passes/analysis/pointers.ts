@@ -1,23 +1,25 @@
-/** The pointers that code loads from data, and what it does with them. */
+/** Finds the pointers that code loads from data, and what it does with them. */
 import * as acc from "../../dialects/acc/index.ts";
-import { comparisonOf } from "../../ir/meaning.ts";
+import { comparisonOf, operandIn } from "../../ir/meaning.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { calledSymbol, isVariable } from "./variables.ts";
 
-/** The address that an op loads a pointer or a descriptor from, if it does. */
+/** Returns the address that an op loads a pointer or a descriptor from, if it is such a load. */
 export function holderOf(op: Operation): Value | undefined {
   const { reads, writes } = op.definition.roles;
-  return reads && !writes && op.results.length === 1 && isVariable(op.result) ? (op.fields[reads] as Value) : undefined;
+  return reads && !writes && op.results.length === 1 && isVariable(op.result) ? operandIn(op, "reads") : undefined;
 }
 
 export interface Usage {
-  /** Its target may be read or written. */
+  /** The pointer's target may be read or written. */
   readonly followed: boolean;
-  /** Its value may be kept, or may matter beyond whether it is null. */
+  /** The pointer's value may be stored, or may matter beyond whether it is null. */
   readonly observed: boolean;
 }
 
-/** The uses of what is loaded from a local pointer variable, if it is only ever named. */
+/**
+ * Returns the uses of the values loaded from a local pointer variable, if the variable is only ever loaded and stored.
+ */
 function usesThrough(variable: Value): Use[] | undefined {
   const { uses } = variable;
   const isNamed = ({ owner, field }: Use): boolean =>
@@ -29,13 +31,14 @@ function usesThrough(variable: Value): Use[] | undefined {
 
 const isNull = (value: Value): boolean => value.constant === 0n || value.definingOp?.has("zero") === true;
 
-/** Follows a pointer through addresses made from it, local variables, and the callees that `bodyOf` knows. */
+/** Follows a pointer through derived addresses, local variables, and the callees that `bodyOf` knows. */
 export function usageOf(uses: readonly Use[], bodyOf?: (callee: string) => Block | undefined): Usage {
   const pending = new Set(uses);
   let [followed, observed] = [false, false];
   for (const use of pending) {
     const { owner, field, value } = use;
     const { reads, writes, viewOf, partOf, callee } = owner.definition.roles;
+    const destination = operandIn(owner, "writes");
     let next: readonly Use[] | undefined;
     if (field === reads || field === writes) {
       next = [];
@@ -45,8 +48,8 @@ export function usageOf(uses: readonly Use[], bodyOf?: (callee: string) => Block
     } else if (callee) {
       next = bodyOf?.(calledSymbol(owner) ?? "")?.arguments[owner.uses.indexOf(use)]?.uses;
       followed ||= !next;
-    } else if (writes) {
-      next = usesThrough(owner.fields[writes] as Value);
+    } else if (destination) {
+      next = usesThrough(destination);
       followed ||= !next;
     } else if (owner.has("inquiry") || (comparisonOf(owner) && owner.operands.some(isNull))) {
       next = [];

@@ -1,6 +1,9 @@
-/** Sums of products of named integers. */
+/** Polynomials with integer coefficients, over named integers. */
 
-/** A coefficient for each product, whose key is its factors' names in order. The constant's key is empty. */
+/**
+ * Maps each product to its coefficient. A product's key is the sorted names of its factors, so the constant term's key
+ * is empty.
+ */
 export type Polynomial = ReadonlyMap<string, bigint>;
 
 const TIMES = "\n";
@@ -31,7 +34,7 @@ export function constantOf(form: Polynomial): bigint | undefined {
   return [...form.keys()].every((key) => key === "") ? (form.get("") ?? 0n) : undefined;
 }
 
-/** As `name * quotient + rest`, where `rest` has no factor `name`. */
+/** Splits a polynomial into `name * quotient + rest`, where `rest` has no factor `name`. */
 export function divided(form: Polynomial, name: string): [quotient: Polynomial, rest: Polynomial] {
   const quotient = [...form].flatMap(([key, coefficient]) => {
     const factors = factorsOf(key);

@@ -1,7 +1,10 @@
 /**
- * The routes that code takes from a variable through the pointers and descriptors in its data, as in `fleet[k].salt[i]`.
- * They are followed into the procedures that it calls, and through local variables. A route may be missed, and one that
- * is found need not be taken.
+ * Finds the routes that code takes from a variable through the pointers and descriptors in its data, as in
+ * `fleet[k].salt[i]`.
+ *
+ * A worklist follows each address forwards through its uses, into callees and through local variables, and builds a
+ * tree of the places that are reached. The result is an estimate, not a proof: a route may be missed, and one that is
+ * found need not be taken at run time.
  */
 import * as llvm from "../../dialects/llvm/index.ts";
 import { memoryOf, type Move } from "../../hosts/index.ts";
@@ -10,7 +13,7 @@ import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { onlyInspects } from "./accesses.ts";
 import { calledSymbol, isVariable } from "./variables.ts";
 
-/** A place that code reaches. Equal routes from one variable come to the same object. */
+/** A node in the tree of places that code reaches. Equal routes from one variable lead to the same node. */
 export class Place {
   readonly next = new Map<unknown, Place>();
   /** Whether code may read or write here, and whether it may write. */
@@ -39,36 +42,47 @@ export class Place {
   }
 }
 
-/** Where a value is kept in local memory, as an offset from the address at hand. That address may be kept too. */
+/**
+ * The position of a value in local memory, as an offset from the address being traced. `holds` is a further level of
+ * indirection.
+ */
 interface Cell {
   readonly offset: number;
   readonly holds: Cell | undefined;
 }
 
 interface Copy {
-  /** Of the place in the copy, if that is constant. */
+  /** The offset of the place within the copy, if that is constant. */
   readonly offset: number | undefined;
-  /** The offsets that were given other values before anything read them. */
+  /** The offsets in the copy that were overwritten before anything read them. */
   readonly replaced: readonly number[];
 }
 
-/** A value that is the address of a place, or else of local memory which holds that. It may be an integer for a while. */
+/**
+ * A value that is the address of a place, or the address of local memory that holds that address. It may be cast to an
+ * integer on the way.
+ */
 interface Finding {
   readonly value: Value;
   readonly place: Place;
   readonly cell?: Cell;
-  /** Set if the place's data has been copied to a local variable, and this leads into that. */
+  /** This is set if the place's data has been copied to a local variable, and the value points into the copy. */
   readonly copy?: Copy;
-  /** Set if the value is an array of registers, which an argument is passed in: the position of the address in it. */
+  /**
+   * If the value is an array of registers that passes an argument, this is the position of the address in the array.
+   */
   readonly register?: bigint;
-  /** How it came into the function that it is in, unless that is the one where the search began. */
+  /** How the address entered the current function. It is undefined in the function where the search began. */
   readonly entry?: Entry;
 }
 
-/** What a function does with one finding about a parameter. It is found once, and holds for every call that brings the same. */
+/**
+ * A summary of what a function does with one finding about a parameter. Every call that passes the same finding reuses
+ * it.
+ */
 interface Entry {
   readonly callers: { readonly call: Operation; readonly entry: Entry | undefined }[];
-  /** What it returns, and what it stores where a parameter points. */
+  /** The findings that the function returns, or stores through a parameter. */
   readonly exits: { readonly finding: Finding; readonly parameter?: number }[];
 }
 
@@ -78,7 +92,7 @@ const MOST_FINDINGS_FOR_A_VALUE = 64;
 
 type BodyOf = (callee: string) => Block | undefined;
 
-/** Gives the variable's own place, from which the others hang. */
+/** Traces these uses of a variable, and returns the root of the tree of places. */
 export function routesFrom(variable: Value, uses: readonly Use[], bodyOf: BodyOf): Place {
   const root = new Place();
   const tracer = new Tracer(bodyOf);
@@ -102,11 +116,12 @@ class Tracer {
     const { owner, field } = use;
     const { roles } = owner.definition;
     const { value, cell } = finding;
-    if (!cell) for (const op of measuresBy(owner)) measure(finding.place, op);
+    if (!cell) for (const op of comparisonsBy(owner)) measure(finding.place, op);
     if (isVariable(value) && (field === roles.viewOf || field === roles.partOf)) return this.derive(owner, finding);
     if (field === roles.reads) return this.read(owner, finding);
     if (field === roles.stored) {
-      if (!this.keep(operandIn(owner, "writes"), { ...finding, cell: { offset: 0, holds: cell } })) escape(finding);
+      if (!this.followStore(operandIn(owner, "writes"), { ...finding, cell: { offset: 0, holds: cell } }))
+        escape(finding);
       return;
     }
     const callee = calledSymbol(owner);
@@ -114,8 +129,8 @@ class Tracer {
     if (parameter) return this.enter(parameter, owner, finding);
     const isReturned = owner.has("terminator") && owner.successors.length === 0 && owner.parent?.has("function");
     if (isReturned && finding.entry) return this.leave(finding.entry, { finding });
-    if (isInRegisters(owner)) return this.repack(owner, finding);
-    if (passesOn(owner, value)) return this.add({ ...finding, value: owner.result });
+    if (packsRegisters(owner)) return this.repack(owner, finding);
+    if (forwardsOperand(owner, value)) return this.add({ ...finding, value: owner.result });
     if (!owner.has("pure") && !(cell && field === roles.writes)) escape(finding);
   }
 
@@ -149,7 +164,7 @@ class Tracer {
   private resume({ call, entry }: Entry["callers"][number], { finding, parameter }: Entry["exits"][number]): void {
     const [result] = call.results;
     if (parameter === undefined) return result && this.add({ ...finding, value: result, entry });
-    if (!this.keep(call.operands[parameter], { ...finding, entry })) escape(finding);
+    if (!this.followStore(call.operands[parameter], { ...finding, entry })) escape(finding);
   }
 
   private derive(op: Operation, finding: Finding): void {
@@ -179,18 +194,21 @@ class Tracer {
     if (move) this.add({ value: op.result, place: place.after([move]), entry });
   }
 
-  /** A copy of a structure has the same pointers. */
+  /** Follows a copy of a structure, which holds the same pointers as the original. */
   private copy(op: Operation, target: Value, finding: Finding): void {
     const { cell, copy } = finding;
     const local = localAt(target);
-    if (cell && !this.keep(target, finding)) escape(finding);
+    if (cell && !this.followStore(target, finding)) escape(finding);
     if (cell || local?.offset !== 0) return;
     const replaced = [...(copy?.offset === 0 ? copy.replaced : []), ...storedAfter(op, local.variable)];
     this.add({ ...finding, value: local.variable, copy: { offset: 0, replaced } });
   }
 
-  /** Goes on from the local variable that an address is in, here or in a caller, and says whether there may be one. */
-  private keep(address: Value | undefined, finding: Finding): boolean {
+  /**
+   * Continues from the local variable that an address points into, in this function or in a caller. Returns false if
+   * there can be none.
+   */
+  private followStore(address: Value | undefined, finding: Finding): boolean {
     const { cell, entry } = finding;
     const start = startOf(address);
     if (!start || !cell) return false;
@@ -215,20 +233,20 @@ class Tracer {
   }
 }
 
-/** Whether an op puts a register into an array that passes a structure, or takes one out. */
-function isInRegisters(op: Operation): boolean {
+/** Whether an op inserts into, or extracts from, an array of registers that passes a structure. */
+function packsRegisters(op: Operation): boolean {
   return (op.is(llvm.InsertValueOp) || op.is(llvm.ExtractValueOp)) && op.fields.container.type.is(llvm.ArrayType);
 }
 
 /** Whether an op's result may be or hold an operand: it chooses among addresses, or packs or unpacks a structure in registers. */
-function passesOn(op: Operation, operand: Value): boolean {
+function forwardsOperand(op: Operation, operand: Value): boolean {
   if (!op.has("pure") || op.resultCount !== 1 || onlyInspects(op)) return false;
   const isStructure = ({ type }: Value): boolean => type.is(llvm.StructType);
   return isStructure(operand) || isStructure(op.result) || (isVariable(operand) && operand.type === op.result.type);
 }
 
-/** The ops that measure an address which this op is given. A comparison with null says nothing of where a pointer points. */
-function measuresBy(op: Operation): Operation[] {
+/** Returns the ops that subtract or compare an address that this op uses. A comparison with null does not count. */
+function comparisonsBy(op: Operation): Operation[] {
   const isAddress = (operand: Value): boolean => {
     const source = operand.definingOp;
     return isVariable(operand)
@@ -248,7 +266,7 @@ function measure(place: Place | undefined, op: Operation): void {
   else if (place?.move?.kind === "element") measure(place.previous, op);
 }
 
-/** Notes that code may do anything with a place. */
+/** Records that code may read and write a place in ways that cannot be followed. */
 function escape({ value, place, copy }: Finding): void {
   if (!isVariable(value)) return;
   place.used = true;
@@ -260,7 +278,7 @@ interface Start {
   readonly offset: number;
 }
 
-/** What a local pointer always holds, if one store sets it and nothing else can. */
+/** Returns the value of a local pointer variable, if one store sets it and nothing else can. */
 function onlyValueIn(holder: Value | undefined): Value | undefined {
   const [store, ...others] = holder?.uses.filter(({ owner }) => loadedAddress(owner) !== holder) ?? [];
   const isSetOnce =
@@ -268,7 +286,7 @@ function onlyValueIn(holder: Value | undefined): Value | undefined {
   return isSetOnce ? operandIn(store.owner, "stored") : undefined;
 }
 
-/** The value that an address is at a constant offset from, as far back as that can be told. */
+/** Traces an address back through constant offsets to an allocation or a block argument. */
 function startOf(address: Value | undefined): Start | undefined {
   const op = address?.definingOp;
   if (!op || op.has("alloca")) return address && { variable: address, offset: 0 };
@@ -280,7 +298,7 @@ function startOf(address: Value | undefined): Start | undefined {
   return start && { ...start, offset: start.offset + (further ?? 0) };
 }
 
-/** The local variable that an address is at a constant offset in. */
+/** Returns the local variable that an address points into, if the offset is constant. */
 function localAt(address: Value | undefined): Start | undefined {
   const start = startOf(address);
   return start?.variable.definingOp?.has("alloca") ? start : undefined;
@@ -293,7 +311,10 @@ function parameterNumber(value: Value): number | undefined {
     : undefined;
 }
 
-/** The offsets in a local variable that the ops after one store to, up to any that might read it. */
+/**
+ * Returns the offsets in a local variable that are stored to after an op, up to the first op that might read the
+ * variable.
+ */
 function storedAfter(first: Operation, variable: Value): number[] {
   const offsets: number[] = [];
   for (let op = first.next; op; op = op.next) {

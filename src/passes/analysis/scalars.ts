@@ -1,4 +1,4 @@
-/** Says what a loop does with each scalar that it assigns, and whether the value that it leaves can be read afterwards. */
+/** Classifies how a loop uses each scalar that it assigns, and decides whether the scalar is live after the loop. */
 import * as acc from "../../dialects/acc/index.ts";
 import { valueTypeOf } from "../../hosts/flat-storage.ts";
 import type { Host } from "../../hosts/host.ts";
@@ -8,7 +8,7 @@ import type { Type } from "../../ir/entity.ts";
 import { operandIn } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { Interned } from "../../source/maps.ts";
-import { accessesWithin, makesCopy, trace, type Access } from "./accesses.ts";
+import { accessesWithin, isPrivatizing, trace, type Access } from "./accesses.ts";
 import { findAccumulation, type Accumulation } from "./accumulation.ts";
 import type { Effects } from "./effects.ts";
 import { Liveness, type Fate } from "./liveness.ts";
@@ -22,24 +22,27 @@ export interface Scalar {
 }
 
 export type ScalarUse =
-  /** It is only accumulated into. */
+  /** The loop only accumulates into the scalar. */
   | ({ readonly kind: "accumulator" } & Accumulation)
-  /** An iteration may read what an earlier one left. */
+  /** An iteration may read a value that an earlier one stored. */
   | { readonly kind: "carried" }
-  /** Every iteration assigns it before it reads it. */
+  /** Every iteration assigns the scalar before it reads it. */
   | { readonly kind: "overwritten" }
-  /** It is never read, and some iterations assign it, all with one value. */
+  /** The loop never reads the scalar. Some iterations assign it, all with the same value. */
   | { readonly kind: "flag" }
-  /** An iteration that reads it has assigned it first, but not all iterations do. */
+  /** An iteration that reads the scalar has assigned it first, but not all iterations assign it. */
   | { readonly kind: "temporary" };
 
-/** Undefined unless the address is that of a whole scalar. A variable-length array has the type of one, and is none. */
+/**
+ * Returns the scalar at an address, if the address is that of a whole scalar variable. A variable-length array is not
+ * one, though its type looks the same.
+ */
 export function scalarAt(address: Value): Scalar | undefined {
   const host = hostOf(address.type);
   const varType = host?.variableType(address);
   if (!host || !varType) return undefined;
   const { whole, mappings, chain } = trace(address);
-  const isSection = [...mappings, ...chain.map(({ definingOp }) => definingOp).filter(makesCopy)].some(
+  const isSection = [...mappings, ...chain.map(({ definingOp }) => definingOp).filter(isPrivatizing)].some(
     ({ fields }) => fields.bounds.length > 0,
   );
   const isScalar = (value: Value): boolean => ["scalar", "pointer"].includes(host.category(value, varType));
@@ -63,7 +66,10 @@ export function useOf({ varType }: Scalar, accesses: readonly Access[], values: 
   return { kind: fate === "kept" ? "temporary" : "overwritten" };
 }
 
-/** The usual temporary is assigned before all its other accesses. That can be seen without following the body's branches. */
+/**
+ * A fast path for the usual temporary, whose first access is a store that dominates all the others. It avoids following
+ * branches.
+ */
 function plainFate([first, ...others]: readonly Access[], { loop, dominance, exits }: LoopValues): Fate | undefined {
   if (first.kind !== "write" || first.op.parent !== loop) return undefined;
   const isAfter = (op: Operation): boolean => dominance.dominates(first.op, op);
@@ -72,7 +78,7 @@ function plainFate([first, ...others]: readonly Access[], { loop, dominance, exi
   return others.every(({ kind }) => kind === "read") ? "kept" : undefined;
 }
 
-/** Answers for one function, as it was when it was first asked about. */
+/** The liveness of one function's variables, as the function was when this was created. */
 class FunctionLiveness {
   private readonly accesses: ReturnType<typeof accessesWithin>;
   private readonly order = new DominanceQueries();
@@ -88,28 +94,30 @@ class FunctionLiveness {
   }
 }
 
-/** Says whether the values of variables are used later. It must be asked about a function before that is changed. */
-export class Afterlife {
+/**
+ * Decides whether a variable is live after an op. The first query about a function must come before the function is
+ * changed.
+ */
+export class LiveOut {
   private readonly functions = new Interned((procedure: Operation) => new FunctionLiveness(procedure));
 
   constructor(private readonly memory: Effects) {}
 
-  /** Takes its picture of the function around an op. */
+  /** Takes a snapshot of the accesses in the function around an op, so that the function can then be changed. */
   prepare(op: Operation): FunctionLiveness | undefined {
     const procedure = op.has("isolated") ? op : op.closest((outer) => outer.has("isolated"));
     return procedure && this.functions.of(procedure);
   }
 
-  /** Whether anything may read the value that a variable has once an op has run. */
+  /** Whether anything may read the value that a variable has after an op has run. */
   isReadAfter(op: Operation, address: Value): boolean {
     const { root, mappings } = trace(address);
     const maker = root.definingOp;
-    const isLocal = maker?.has("alloca") || (makesCopy(maker) && maker.definition !== acc.entryOps.reduction);
-    // A device copy that was there before the construct outlives it.
+    const isLocal = maker?.has("alloca") || (isPrivatizing(maker) && maker.definition !== acc.entryOps.reduction);
+    // A device copy that was present before the construct outlives it.
     const outlives = mappings.some(({ fields, definition }) => !fields.implicit || definition !== acc.entryOps.copyin);
     const { origins } = this.memory;
-    if (!isLocal || outlives || origins.of(address).reach !== "sealed" || origins.handlingOf(root).isMapped)
-      return true;
+    if (!isLocal || outlives || origins.of(address).reach !== "sealed" || origins.addressSummaryOf(root).isMapped) return true;
     return this.prepare(op)?.isReadAfter(op, root) ?? true;
   }
 }

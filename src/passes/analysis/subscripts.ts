@@ -1,10 +1,10 @@
 /**
- * Writes subscripts as polynomials in loop counters and invariant values, and proves from those that two iterations
+ * Expresses subscripts as polynomials in loop counters and invariant values, and proves from those that two iterations
  * select different elements.
  *
- * Arithmetic that may wrap at 32 bits, as C's `unsigned` does, is right only modulo 2^32. Two iterations could then meet
- * only if the subscript ran through all of that range, so such a subscript is trusted unless its step is large enough
- * to get there. No array is assumed to be subscripted past 2^32 in that way.
+ * Arithmetic that may wrap at 32 bits, as C's `unsigned` does, equals its polynomial only modulo 2^32. Two iterations
+ * could then meet only if the subscript ran through all of that range. So such a subscript is accepted unless its step
+ * is large enough to get there: the analysis assumes that no array is subscripted past 2^32 in small steps.
  */
 import * as acc from "../../dialects/acc/index.ts";
 import { rangesOf, type Range } from "../../dialects/acc/trip-count.ts";
@@ -19,7 +19,7 @@ export type Subscript = readonly (Value | number)[];
 
 export interface Form {
   readonly polynomial: Polynomial;
-  /** Whether it holds only modulo 2^32. */
+  /** Whether the polynomial equals the subscript only modulo 2^32. */
   readonly wraps: boolean;
 }
 
@@ -29,7 +29,7 @@ type Span = readonly [least: Polynomial, greatest: Polynomial];
 const MOST_DEPTH = 64;
 const MOST_TERMS = 16;
 const ONE = term([]);
-/** The steps from which a subscript could wrap in a loop of ordinary length. */
+/** With a step of this size or more, a subscript could wrap in a loop of ordinary length. */
 const LARGE_STEPS = { wrapping: 2n ** 15n, exact: 2n ** 40n };
 
 const combiners = { add: sum, sub: difference, mul: product };
@@ -40,7 +40,7 @@ function magnitude(form: Polynomial): Polynomial {
 
 export class Subscripts {
   private readonly forms = new Map<Value, Form | undefined>();
-  /** By their names in those forms. */
+  /** The ranges of the loop counters, keyed by the counters' names in the polynomials. */
   private readonly counters = new Map<string, Range>();
 
   constructor(private readonly values: LoopValues) {}
@@ -53,13 +53,16 @@ export class Subscripts {
     return { polynomial: sum(...parts.map((part) => part.polynomial)), wraps: parts.some((part) => part.wraps) };
   }
 
-  /** What a subscript grows by with the loop's last counter, if that is a constant. */
+  /** Returns the coefficient of the loop's innermost counter in a subscript, if that is a constant. */
   strideOf(subscript: Subscript): bigint | undefined {
     const form = this.formOfSum(subscript);
-    return form && constantOf(divided(form.polynomial, this.counterName(this.values.loop.body.arguments.at(-1)!))[0]);
+    const counter = this.values.loop.body.arguments.at(-1);
+    if (!form || !counter) return undefined;
+    const [stride] = divided(form.polynomial, this.counterName(counter));
+    return constantOf(stride);
   }
 
-  /** If the subscripts are invariant and differ only by constants: each one's distance from the first. */
+  /** Returns each subscript's distance from the first, if they are all invariant and differ only by constants. */
   offsetsOf(forms: readonly Form[]): bigint[] | undefined {
     if (!this.isInvariant(forms[0].polynomial)) return undefined;
     const offsets = forms.map(({ polynomial }) => constantOf(difference(polynomial, forms[0].polynomial)));
@@ -68,10 +71,13 @@ export class Subscripts {
   }
 
   /**
-   * Whether no two of these subscripts are equal in iterations that differ at a level, and agree at the `fixed` ones.
+   * Whether these subscripts never select the same element in two iterations that differ at `level` and agree at the
+   * `fixed` levels.
    *
-   * Each must be `stride * counter + rest`, with one stride. That holds if all the rests together span less than the
-   * distance between two iterations' starts, as in `a[i * n + j]` where `j` stays below `n`.
+   * Each subscript must be `stride * counter + rest`, with the same invariant stride. Letting every other counter run
+   * through its range gives one span that covers all the subscripts of an iteration. The next iteration's span is the
+   * same one, moved by `stride * step`. If that distance exceeds the span's width, the spans are disjoint. In `a[i * n
+   * + j]` with `0 <= j < n`, the width is `n - 1` and the distance is `n`.
    */
   separate(forms: readonly Form[], level: number, fixed: ReadonlySet<number>): boolean {
     const { arguments: counters } = this.values.loop.body;
@@ -98,7 +104,7 @@ export class Subscripts {
     return [...form.keys()].flatMap(factorsOf).every((name) => !this.counters.has(name));
   }
 
-  /** Over the iterations of every loop whose counter is not `held`. */
+  /** Bounds a polynomial over the iterations of every loop whose counter is not in `held`. */
   private spanOf(form: Polynomial, held: ReadonlySet<string>, depth = 0): Span | undefined {
     const name = [...form.keys()].flatMap(factorsOf).find((factor) => this.counters.has(factor) && !held.has(factor));
     if (name === undefined) return [form, form];
@@ -183,7 +189,7 @@ function exactly(polynomial: Polynomial): Form {
   return { polynomial, wraps: false };
 }
 
-/** The span that covers both, if their ends differ by constants. */
+/** Returns the span that covers both spans, if their ends differ by constants. */
 function joined(first: Span, second: Span): Span | undefined {
   const below = constantOf(difference(second[0], first[0]));
   const above = constantOf(difference(second[1], first[1]));

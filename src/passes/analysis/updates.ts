@@ -1,4 +1,12 @@
-/** Proves that the stores to an accumulator all apply one reduction operator, by going back from each stored value. */
+/**
+ * Proves that every store to an accumulator applies the same reduction operator.
+ *
+ * The matcher walks from each stored value back to a load of the variable. Each op on the way must have exactly one
+ * operand that depends on the loaded value, and must apply the one operator to it. Every iteration then has the form `x
+ * = x op e`, where `e` does not depend on `x`. The operator is associative and commutative, so iterations may start
+ * from its identity and be combined in any order. Floating-point sums and products are taken to be associative, as a
+ * `reduction` clause takes them.
+ */
 import type { ReductionOperator } from "../../dialects/acc/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import { arithmeticOf, comparisonOf, conversionOf, isInteger, loadedAddress, operandIn } from "../../ir/meaning.ts";
@@ -21,7 +29,7 @@ const onNumbers: Partial<Record<Operator, ReductionOperator>> = {
 const onTruth: Partial<Record<Operator, ReductionOperator>> = { and: "land", or: "lor", xor: "neqv" };
 const byRelation: Partial<Record<Relation, ReductionOperator>> = { "==": "eqv", "!=": "neqv" };
 
-/** Zero for a type that is not a number. */
+/** Returns the width of a number, or of each part of a complex one. Other types give zero. */
 function precisionOf(type: Type): number {
   const part = type.as(ComplexType) ?? type;
   return isInteger(part) || part.is(FloatType) ? widthOf(part) : 0;
@@ -30,7 +38,7 @@ function precisionOf(type: Type): number {
 const isWidening = (conversion: Conversion | undefined): boolean =>
   conversion === "exact" || conversion === "signed" || conversion === "unsigned";
 
-/** The operand of a cast. */
+/** Returns the operand of a cast. */
 const sourceOf = (value: Value): Value => value.definingOp?.operands[0] ?? value;
 
 export class UpdateMatcher {
@@ -41,27 +49,28 @@ export class UpdateMatcher {
 
   constructor(
     private readonly dependents: Dependents,
-    /** The variable's. */
+    /** The type of the variable. */
     private readonly type: Type,
     private readonly loop: LoopValues,
     private readonly addresses: ReadonlySet<Value>,
   ) {}
 
-  /** What all the stores that were matched come to. */
+  /** Returns the one reduction that all the matched stores perform, if there is one. */
   reduction(): Reduction | undefined {
     const { operators, orders, matched, needsTrust } = this;
     if (operators.size !== 1 || orders.size > 1 || matched.size < this.dependents.forks.size) return undefined;
     return { operator: [...operators][0], order: [...orders][0], needsTrust };
   }
 
-  store(store: Operation): boolean {
+  matchStore(store: Operation): boolean {
     const value = operandIn(store, "stored");
     const guard = this.dependents.guards.get(store);
-    if (!value || !guard) return value !== undefined && this.update(value);
+    if (!value || !guard) return value !== undefined && this.matchUpdate(value);
     // `if (test) x = value` is `x = test ? value : x`, provided that `x` has not changed since the test read it.
     const [whenTrue, whenFalse] = guard.arms.map((arm) => this.loop.writersAmong(arm));
     const test = whenTrue.length === 1 && whenFalse.length === 0 ? this.decidingTest(guard) : undefined;
-    // A copy starts from the identity, so the test holds more often, and a further test is evaluated more often too.
+    // A private copy starts from the identity, so the test passes more often, and a nested test is evaluated more often
+    // too.
     this.needsTrust ||= guard.arms[0].some((op) => op.has("conditional"));
     const total = test?.operands.find((operand) => this.depends(operand));
     const load = total && this.widenedFrom(total).value;
@@ -69,15 +78,15 @@ export class UpdateMatcher {
     return this.loop.seeSameMemory(load.definingOp, store) && this.extremumByTest(test, value, undefined);
   }
 
-  /** Whether a value is the old one, with the operator applied to it any number of times. */
-  update(stored: Value): boolean {
+  /** Whether a stored value is the variable's old value with the operator applied to it any number of times. */
+  matchUpdate(stored: Value): boolean {
     // A sum may have very many terms, so this is a loop.
-    for (let value: Value | undefined = stored; value; value = this.stepBack(value)) {
+    for (let value: Value | undefined = stored; value; value = this.carryingOperand(value)) {
       if (this.dependents.totals.has(value)) return true;
       if (!this.depends(value)) return false;
       if (value.type === i1 && this.type !== i1) return this.truthUpdate(value);
       const choice = this.loop.forks.choiceOf(value);
-      if (choice) return this.chosen(choice);
+      if (choice) return this.matchChoice(choice);
       const call = loadedAddress(value.definingOp)?.definingOp;
       const op = call ?? value.definingOp;
       const extremum = op && extremumOf(op, this.loop.memory);
@@ -90,17 +99,18 @@ export class UpdateMatcher {
     return this.dependents.values.has(value);
   }
 
-  /** The position of the only operand that depends on the old value, or -1. */
+  /** Returns the position of the only operand that depends on the old value, or -1 if there is not exactly one. */
   private dependentOperand({ operands }: Operation): number {
     const positions = operands.flatMap((operand, at) => (this.depends(operand) ? at : []));
     return positions.length === 1 ? positions[0] : -1;
   }
 
   /**
-   * The operand of a cast or of an operator that carries the old value. A type that is at least as wide as the variable's
-   * keeps the low bits of an integer's sums and products, and only rounds those of a float in another place.
+   * Returns the operand that carries the old value into a cast or an arithmetic op, and records the op's operator. A
+   * cast is harmless if its source is at least as wide as the variable: integer sums and products keep their low bits,
+   * and floating-point ones are only rounded at another point.
    */
-  private stepBack(value: Value): Value | undefined {
+  private carryingOperand(value: Value): Value | undefined {
     const op = value.definingOp;
     if (!op) return undefined;
     const source = sourceOf(value);
@@ -114,19 +124,22 @@ export class UpdateMatcher {
     return op.operands[position];
   }
 
-  private chosen({ fork, whenTrue, whenFalse }: Choice): boolean {
-    if (!this.depends(fork.condition)) return this.update(whenTrue) && this.update(whenFalse);
+  private matchChoice({ fork, whenTrue, whenFalse }: Choice): boolean {
+    if (!this.depends(fork.condition)) return this.matchUpdate(whenTrue) && this.matchUpdate(whenFalse);
     const test = this.decidingTest(fork);
-    // Only a language's own `max`, whose treatment of a NaN is left open, is a select.
-    const isOpen = fork.op.has("select");
+    // Front ends emit a select only for a language's own `max` and `min`, whose result for a NaN is unspecified.
+    const ignoresNaN = fork.op.has("select");
     const trusted = this.needsTrust;
     const found = test !== undefined && (test === fork.condition.definingOp || this.depends(whenFalse));
     const matches = found && this.extremumByTest(test, whenTrue, whenFalse);
-    if (isOpen) this.needsTrust = trusted;
+    if (ignoresNaN) this.needsTrust = trusted;
     return matches;
   }
 
-  /** The one comparison in a fork's condition that depends on the old value. Other conditions may be joined to it by "and". */
+  /**
+   * Finds the one comparison in a fork's condition that depends on the old value. Other tests may be joined to it by
+   * "and".
+   */
   private decidingTest(fork: Fork): Operation | undefined {
     this.matched.add(fork);
     let condition = fork.condition;
@@ -157,7 +170,7 @@ export class UpdateMatcher {
     const extremum = extremumBy(test, keepsTotal ? position : 1 - position);
     if (!extremum || !taken || this.depends(taken) || !this.isSameNumber(taken, other)) return false;
     if (kept && !this.isSameNumber(kept, total)) return false;
-    return this.applies(extremum, position, total, other);
+    return this.matchExtremum(extremum, position, total, other);
   }
 
   private extremumByCall(op: Operation, extremum: Extremum, isLoaded: boolean): boolean {
@@ -165,30 +178,33 @@ export class UpdateMatcher {
     const named = op.operands.map((operand) => this.addresses.has(operand) || this.depends(operand));
     const position = named.indexOf(true);
     if (position < 0 || named.lastIndexOf(true) !== position) return false;
-    if (!isLoaded) return this.applies(extremum, position, op.operands[position], op.operands[1 - position]);
-    this.note(extremum, position, extremum.numbers);
+    if (!isLoaded) return this.matchExtremum(extremum, position, op.operands[position], op.operands[1 - position]);
+    this.recordExtremum(extremum, position, extremum.numbers);
     return this.addresses.has(op.operands[position]);
   }
 
-  /** Rounding keeps order, but cutting an integer does not: both operands must then have come from the variable's type. */
-  private applies(extremum: Extremum, position: number, total: Value, other: Value): boolean {
+  /**
+   * Checks and records a minimum or maximum of `total` and `other`. Rounding preserves order but truncation does not,
+   * so integers that are compared in a wider type must both have been extended from the variable's type.
+   */
+  private matchExtremum(extremum: Extremum, position: number, total: Value, other: Value): boolean {
     const mine = this.widenedFrom(total);
     const theirs = this.widenedFrom(other);
     const isNarrow = isInteger(this.type) && widthOf(total.type) > widthOf(this.type);
     const fits = theirs.extension === mine.extension && theirs.value.type === this.type;
     if (isNarrow && (mine.value.type !== this.type || !fits)) return false;
-    this.note(extremum, position, isNarrow && mine.extension === "unsigned" ? "unsigned" : extremum.numbers);
-    return this.update(total);
+    this.recordExtremum(extremum, position, isNarrow && mine.extension === "unsigned" ? "unsigned" : extremum.numbers);
+    return this.matchUpdate(total);
   }
 
-  private note({ operator, unordered }: Extremum, position: number, numbers: Numbers): void {
+  private recordExtremum({ operator, unordered }: Extremum, position: number, numbers: Numbers): void {
     this.operators.add(operator);
     this.orders.add(numbers === "float" && unordered === undefined ? undefined : numbers);
     // A NaN that replaces the total is itself replaced by the next value, so the result depends on their order.
     this.needsTrust ||= numbers === "float" && unordered !== undefined && unordered !== position;
   }
 
-  /** The value before any casts that widen it, and the first of them. */
+  /** Strips widening casts from a value, and returns the innermost extension among them. */
   private widenedFrom(widened: Value): { value: Value; extension?: Conversion } {
     let value = widened;
     let extension: Conversion | undefined;
@@ -206,7 +222,7 @@ export class UpdateMatcher {
     return this.loop.areEqual(left, right);
   }
 
-  /** The value before any casts among types that are as wide as the variable's, or wider. */
+  /** Strips the casts between types that are at least as wide as the variable's. */
   private beforeCasts(cast: Value): Value {
     let value = cast;
     for (;;) {
@@ -217,15 +233,15 @@ export class UpdateMatcher {
     }
   }
 
-  /** Whether a truth value is that of the old value, with a logical operator applied to it any number of times. */
+  /** Whether a boolean is the old value with a logical operator applied to it any number of times. */
   private truthUpdate(truth: Value): boolean {
-    for (let value: Value | undefined = truth; value; value = this.truthStepBack(value)) {
+    for (let value: Value | undefined = truth; value; value = this.carryingBoolean(value)) {
       if (this.dependents.totals.has(value)) return true;
     }
     return false;
   }
 
-  private truthStepBack(value: Value): Value | undefined {
+  private carryingBoolean(value: Value): Value | undefined {
     const choice = this.loop.forks.choiceOf(value);
     if (choice) return this.shortCircuit(choice);
     const op = value.definingOp;
@@ -233,7 +249,7 @@ export class UpdateMatcher {
     if (!op || position < 0) return undefined;
     const source = op.operands[position];
     const conversion = conversionOf(op);
-    // C keeps a `bool` in a byte, which it loads and cuts to one bit.
+    // C stores a `bool` in a byte, which it loads and truncates to one bit.
     const isLoadedBool = conversion === "wraps" && value.type === i1 && this.dependents.totals.has(source);
     if (conversion === "truth" || isWidening(conversion) || isLoadedBool) return source;
 
@@ -248,12 +264,15 @@ export class UpdateMatcher {
     const relation = comparisonOf(op)?.relation;
     if (relation) return source.type === i1 ? byRelation[relation] : undefined;
     const operator = arithmeticOf(op)?.operator;
-    // With any integer, "or" and "and" of zero or one are still the logical ones.
+    // In an integer of any width, bitwise "or" and "and" of zero or one are the logical operators.
     const isBit = this.widenedFrom(source).value.type === i1;
     return operator && isBit && (source.type === i1 || operator !== "xor") ? onTruth[operator] : undefined;
   }
 
-  /** `a || b` is `a ? true : b`, and `a && b` is `a ? b : false`. Gives the one of them that has the old value. */
+  /**
+   * Matches `a || b` as `a ? true : b`, and `a && b` as `a ? b : false`. Returns the side that depends on the old
+   * value.
+   */
   private shortCircuit({ fork, whenTrue, whenFalse }: Choice): Value | undefined {
     const isOr = whenTrue.type === i1 && (whenTrue.constant ?? 0n) !== 0n;
     const second = isOr ? whenFalse : whenTrue;

@@ -2,50 +2,63 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import { DominanceQueries } from "../../ir/dominance.ts";
+import { operandsNamed } from "../../ir/fields.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
+import { Interned } from "../../source/maps.ts";
 
-export function entriesOf(operands: unknown): EntryOp[] {
-  return ((operands ?? []) as readonly Value[]).map((value) => value.definingOp).filter(acc.isEntryOp);
+/** Returns the data entry ops that define these operands. */
+export function entriesOf(operands: readonly Value[]): EntryOp[] {
+  return operands.map((value) => value.definingOp).filter(acc.isEntryOp);
 }
 
-/** The construct and the data constructs around it, innermost first. */
+/** Returns the entry ops of a directive's data clauses. */
+export function dataEntriesOf(directive: Operation): EntryOp[] {
+  return entriesOf(operandsNamed(directive, "dataClauseOperands"));
+}
+
+/** Returns the construct and the data constructs around it, innermost first. */
 function scopesOf(construct: Operation): Operation[] {
   const scopes = [construct];
   for (let op = construct.parent; op; op = op.parent) if (op.is(acc.DataOp) || op.is(acc.DeclareOp)) scopes.push(op);
   return scopes;
 }
 
-/** The clauses of the data constructs around it whose `if` may be false, so that their data may be absent. */
+/** Returns the clauses of the enclosing data constructs whose `if` may be false, so that their data may be absent. */
 export function conditionalClauses(construct: ComputeOp): EntryOp[] {
   const conditional = scopesOf(construct).filter(
     (scope) => scope.is(acc.DataOp) && scope.fields.ifCond && !scope.fields.ifCond.constant,
   );
-  return conditional.flatMap(({ fields }) => entriesOf(fields.dataClauseOperands));
+  return conditional.flatMap(dataEntriesOf);
 }
 
 export function visibleDefault(construct: ComputeOp): "present" | "none" | undefined {
-  const scope = scopesOf(construct).find(({ fields }) => fields.defaultAttr !== undefined);
-  return scope?.fields.defaultAttr as "present" | "none" | undefined;
+  for (const { fields } of scopesOf(construct)) {
+    if (fields.defaultAttr === "present" || fields.defaultAttr === "none") return fields.defaultAttr;
+  }
+  return undefined;
 }
 
-/** Answers for the constructs of one module, as long as its blocks and its `declare` directives stay as they are. */
+/**
+ * Finds the clauses that a construct sees. The answers hold while the module's blocks and `declare` directives are
+ * unchanged.
+ */
 export class VisibleClauses {
   private readonly dominance = new DominanceQueries();
-  private readonly declares = new Map<Operation, Operation[]>();
+  private readonly declares = new Interned((procedure: Operation) => procedure.collect(acc.DeclareEnterOp));
 
-  /** Innermost first. */
+  /** Returns the visible data clauses, innermost first. */
   of(construct: Operation): EntryOp[] {
     const scopes = [...scopesOf(construct), ...this.declaresAround(construct)];
-    return scopes.flatMap(({ fields }) => entriesOf(fields.dataClauseOperands));
+    return scopes.flatMap(dataEntriesOf);
   }
 
-  /** The `acc.declare_enter` ops whose data regions hold the op. */
+  /** Returns the `acc.declare_enter` ops whose data regions contain an op. */
   declaresAround(op: Operation): Operation[] {
     const procedure = op.closest((outer) => outer.has("isolated"));
     if (!procedure) return [];
-    if (!this.declares.has(procedure)) this.declares.set(procedure, procedure.collect(acc.DeclareEnterOp));
+
     const before = (other: Operation): boolean => this.dominance.dominates(other, op);
-    return this.declares.get(procedure)!.filter(({ result, untyped }) => {
+    return this.declares.of(procedure).filter(({ result, untyped }) => {
       const exits = result.users;
       return exits.length > 0 && before(untyped) && !exits.some(before);
     });

@@ -1,4 +1,4 @@
-/** Simplifications of acc ops. Each gives whether it changed anything. */
+/** Simplifications of acc ops. Each returns whether it changed anything. */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
@@ -30,14 +30,14 @@ function simplifyUpdate(op: OpOf<typeof acc.AtomicUpdateOp>): boolean {
   const expr = op.body.last?.operands[0];
   if (!expr) return false;
   const keeps = expr === op.body.arguments[0];
-  // A capture must keep its two ops, and after a read only, may the second be a write.
+  // A capture must keep both of its ops, and may hold a write only after a read.
   if (op.parent?.is(acc.AtomicCaptureOp) && (keeps || !op.previous)) return false;
   if (!keeps) Builder.before(op).create(acc.AtomicWriteOp, { x, expr, ifCond });
   op.erase();
   return true;
 }
 
-/** All that is left of a construct without code is its `wait` clause. */
+/** Replaces a construct that holds no code with its `wait` clause, if it has one. */
 function dropEmptyEnvironment(op: Operation): boolean {
   if (op.body?.first) return false;
   const [waits, queues] = [acc.perDevice.wait, acc.perDevice.async].map((clause) => clause.read(op.fields));
@@ -51,7 +51,7 @@ function dropEmptyEnvironment(op: Operation): boolean {
   return true;
 }
 
-/** A region takes each value once, and only if it uses it. */
+/** Removes a region's duplicate and unused inputs. */
 function trimInputs(op: OpOf<typeof acc.ComputeRegionOp>): boolean {
   const { launchArgs, inputArgs } = op.fields;
   const inner = op.body.arguments.splice(launchArgs.length);
@@ -75,7 +75,7 @@ function unwrapPrivate(op: Operation): boolean {
   return true;
 }
 
-/** For the entry ops that only look an address up. */
+/** Erases an unused entry op. This is only for the ops that do no more than look up an address. */
 function dropUnused(op: Operation): boolean {
   if (op.result.firstUse) return false;
   op.erase();

@@ -1,4 +1,10 @@
-/** Replaces an op with an earlier one that must give the same values. */
+/**
+ * Eliminates common subexpressions: replaces an op with an earlier one that must produce the same values.
+ *
+ *     %a = arith.addi %x, %y            %a = arith.addi %x, %y
+ *     %b = arith.addi %x, %y      ->    func.call @use(%a, %a)
+ *     func.call @use(%a, %b)
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { loadedAddress } from "../../ir/meaning.ts";
 import { symbolsOf, tableOf } from "../../ir/module.ts";
@@ -10,13 +16,13 @@ import { definePass } from "../pass.ts";
 
 export const cse = definePass("cse", {
   summary:
-    "Keeps the first of the pure ops that are alike, and of the loads that no write parts, and erases unused pure ops.",
+    "Keeps the first of identical pure ops, and of identical loads with no write between them, and erases unused pure ops.",
   description: "An op is matched within its block, the entry block of its region, and the blocks around that.",
   local: true,
   run: (root) => new Elimination(new Effects(symbolsOf(tableOf(root)))).inRegionsOf(root, []),
 });
 
-/** By the key of each op. */
+/** The ops that are available for reuse, keyed by their kind and operands. */
 type Known = Map<string, Operation>;
 
 class Elimination {
@@ -25,7 +31,7 @@ class Elimination {
 
   constructor(private readonly effects: Effects) {}
 
-  /** `outer` has the ops that come before it, in each block around it. */
+  /** Simplifies an op's regions. `outer` holds the ops that come before it, in each enclosing block. */
   inRegionsOf(owner: Operation, outer: readonly Known[]): void {
     const visible = owner.has("isolated") || owner.has("unknown") ? [] : outer;
     for (const { blocks } of owner.regions) {
@@ -47,7 +53,7 @@ class Elimination {
     }
   }
 
-  /** `set` changes only the runtime's own state. */
+  /** Whether an op may write memory. `acc.set` changes only the runtime's own state. */
   private mayWrite(op: Operation): boolean {
     return !op.is(acc.SetOp) && this.effects.throughout(op).some(({ writes }) => writes);
   }

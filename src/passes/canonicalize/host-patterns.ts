@@ -9,11 +9,11 @@ import { inlineRegion } from "../rewrite.ts";
 import { pattern, type Pattern } from "./simplify.ts";
 
 interface BinaryRule {
-  /** Undefined if the op has no result for these operands. */
+  /** Returns undefined if the op has no defined result for these operands. */
   compute(left: bigint, right: bigint): bigint | undefined;
   readonly unsigned?: boolean;
   readonly commutes?: boolean;
-  /** The right operand that leaves the left as it is. */
+  /** The right operand that leaves the left operand unchanged. */
   readonly neutral?: bigint;
   /** The right operand that is also the result. */
   readonly absorbing?: bigint;
@@ -67,18 +67,24 @@ function foldBinary(op: Operation, { compute, unsigned, commutes, neutral, absor
   return commutes === true;
 }
 
+function predicatesThatHold(left: bigint, right: bigint): string[] {
+  if (left === right) return ["eq", "le", "ge"];
+  return left < right ? ["ne", "lt", "le"] : ["ne", "gt", "ge"];
+}
+
 function foldComparison(op: OpOf<typeof arith.CmpIOp>): boolean {
   const { predicate } = op.fields;
   const [lhs, rhs] = op.operands;
   const [left, right] = lhs === rhs ? [0n, 0n] : [lhs, rhs].map((value) => numberOf(value, predicate.startsWith("u")));
   if (left === undefined || right === undefined) return false;
-  const holding = left === right ? ["eq", "le", "ge"] : left < right ? ["ne", "lt", "le"] : ["ne", "gt", "ge"];
+  const holding = predicatesThatHold(left, right);
   return replace(op, holding.includes(predicate.slice(-2)) ? 1n : 0n);
 }
 
 function foldSelect(op: Operation): boolean {
   const [{ constant }, chosen, other] = op.operands;
-  return replace(op, chosen === other || constant ? chosen : constant === 0n ? other : undefined);
+  if (chosen === other || constant) return replace(op, chosen);
+  return constant === 0n && replace(op, other);
 }
 
 export function foldIf(op: Operation): boolean {

@@ -1,3 +1,9 @@
+/**
+ * Applies the folds and simplifications of every dialect until nothing changes.
+ *
+ *     %true = arith.constant true
+ *     acc.update if(%true) dataOperands(%d)      ->      acc.update dataOperands(%d)
+ */
 import { definePass } from "../pass.ts";
 import { accPatterns } from "./acc-patterns.ts";
 import { hostPatterns } from "./host-patterns.ts";

@@ -16,7 +16,7 @@ import { entriesOf } from "../analysis/visible-clauses.ts";
 import { mapBitsOf } from "../lowering/data/map-types.ts";
 import { replaceUsesWithin } from "../rewrite.ts";
 
-/** Gives whether it dropped an operand. The one that stays takes the earlier of the two places. */
+/** Returns whether it dropped an operand. The operand that stays takes the earlier of the two positions. */
 export function dropRepeatedClause(environment: OpOf<typeof acc.KernelEnvironmentOp>): boolean {
   const operands = environment.fields.dataClauseOperands;
   const entries = entriesOf(operands);

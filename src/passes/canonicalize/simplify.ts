@@ -2,8 +2,12 @@
 import type { OpDefinition } from "../../ir/definition.ts";
 import type { Block, Operation } from "../../ir/operation.ts";
 import { shapeOf } from "../analysis/variables.ts";
+import { opsWithin } from "../rewrite.ts";
 
-/** By the definition of the op that each is for. A pattern gives whether it changed anything. */
+/**
+ * Rewrite patterns, keyed by the definition of the op that each applies to. A pattern returns whether it changed
+ * anything.
+ */
 export type Patterns = ReadonlyMap<unknown, (op: Operation) => boolean>;
 export type Pattern = readonly [definition: unknown, apply: (op: Operation) => boolean];
 
@@ -15,8 +19,7 @@ export function simplify(root: Operation, patterns: Patterns = new Map()): void 
   for (let changed = true; changed;) {
     changed = false;
     shareConstants(root);
-    const ops: Operation[] = [];
-    root.walk((op) => void ops.push(op));
+    const ops = opsWithin(root);
     for (const op of ops) {
       const apply = patterns.get(op.definition);
       if (apply && root.contains(op) && apply(op)) changed = true;

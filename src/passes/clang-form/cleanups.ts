@@ -18,20 +18,23 @@ function opsAfter(start: Operation, belongs: (op: Operation) => boolean): Operat
   return ops;
 }
 
-/** Whether only these ops, and the ops in them, use their results. */
-function keepResults(ops: readonly Operation[]): boolean {
+/** Whether the results of these ops are used only by these ops and the ops within them. */
+function areSelfContained(ops: readonly Operation[]): boolean {
   const own = new Set(ops);
   const isInside = (user: Operation): boolean => own.has(user) || user.closest((outer) => own.has(outer)) !== undefined;
   return ops.every(({ results }) => results.every(({ users }) => users.every(isInside)));
 }
 
-/** A region with several ways out has an exit on each, and stays as it is. */
+/**
+ * Turns each `declare` region into a cleanup scope. A region with several ways out has an exit op on each, and is left
+ * as it is.
+ */
 export function makeCleanupScopes(module: Operation): void {
   for (const enter of module.collect(acc.DeclareEnterOp).reverse()) {
     const [exit, other] = enter.result.users;
     if (!exit || other || exit.block !== enter.block) continue;
     const body = opsAfter(enter, (op) => op !== exit);
-    if (!keepResults(body)) continue;
+    if (!areSelfContained(body)) continue;
     const parts = [body, [exit, ...opsAfter(exit, acc.isExitOp)]];
     const builder = Builder.after(enter);
     const scope = builder.create(cir.CleanupScopeOp, { cleanupKind: "normal" });

@@ -9,10 +9,15 @@ import { int64 } from "../../ir/properties.ts";
 
 type Func = OpOf<typeof cir.FuncOp>;
 
-/** The attributes of a parameter that is the address of the caller's object. They change no call. */
+/**
+ * The attributes of a parameter that is the address of the caller's object. They do not affect the calling convention.
+ */
 const BY_REFERENCE = ["llvm.align", "llvm.byref"];
 
-/** Every other parameter is stored in a variable, or is the place of the result, which is returned. */
+/**
+ * Returns those attributes for a parameter that needs them. Any other parameter is stored in a variable, or is the
+ * returned result slot.
+ */
 function byReferenceAttributes(parameter: Value): NamedAttribute[] {
   const record = parameter.type.as(cir.PointerType);
   const isKept = (user: Operation): boolean =>
@@ -36,7 +41,7 @@ export function unmarkByReference(func: Func): void {
   if (arg_attrs) func.set({ arg_attrs: arg_attrs.some(({ length }) => length > 0) ? arg_attrs : undefined });
 }
 
-/** The variable of a loop that the compiler wrote to go through an array, if the loop plainly runs at least once. */
+/** Returns the counter of a loop that the front end generated over an array, if the loop clearly runs at least once. */
 function counterOf(loop: OpOf<typeof cir.ForOp>): Operation | undefined {
   const start = loop.previous;
   if (!start?.is(cir.StoreOp) || start.fields.value.constant !== 0n) return undefined;
@@ -51,7 +56,10 @@ function counterOf(loop: OpOf<typeof cir.ForOp>): Operation | undefined {
   return isCounted && isStraight && isWhole && isLocal ? counter : undefined;
 }
 
-/** Clang constructs and destroys an array's elements in a `do` loop, whose variable stands just before it. */
+/**
+ * Rewrites those loops as Clang does. It constructs and destroys an array's elements in a `do` loop, whose counter is
+ * allocated just before it.
+ */
 export function rotateArrayLoops(func: Func): void {
   for (const loop of func.collect(cir.ForOp)) {
     const counter = counterOf(loop);

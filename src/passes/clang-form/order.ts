@@ -8,23 +8,25 @@ import { spanText } from "../../source/text.ts";
 import { routinesOf } from "../analysis/device-code.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
 
-/** Clang emits these where they are written. Any other function waits until something uses it. */
+/** Whether Clang emits an op where it is written. It defers any other function until something uses it. */
 function isEager(op: Operation): boolean {
   if (!op.is(cir.FuncOp)) return op.is(acc.GlobalCtorOp) || op.is(acc.GlobalDtorOp);
   return op.regions[0].blocks.length > 0 && ["external", "weak"].includes(op.fields.linkage);
 }
 
-/** A function's own location is that of its first declaration. */
+/**
+ * Returns the offset of a function's body in the source. The function's own location is that of its first declaration.
+ */
 function startOfBody(op: Operation): number {
   return (op.body?.last?.location ?? op.location)?.start ?? 0;
 }
 
-/** A directive that names its function starts with `routine(`. */
+/** Whether a `routine` directive names its function, in which case it starts with `routine(`. */
 function namesFunction({ location }: Operation): boolean {
   return location !== undefined && /^[^(]*\broutine\s*\(/.test(spanText(location));
 }
 
-/** The ops of the directives that apply to a function without naming it. */
+/** Returns the `acc.routine` ops of the directives that apply to a function without naming it. */
 function unnamedRoutines(func: Operation, symbols: ReadonlyMap<string, Operation>): Operation[] {
   return routinesOf(func, symbols).filter((routine) => !namesFunction(routine));
 }
@@ -50,7 +52,7 @@ export function orderAsClang(module: Operation, syntax: Syntax): void {
     return true;
   }
 
-  /** Creates what a body uses, and gives the functions that have to be emitted for it. */
+  /** Creates the functions that a body uses, and returns those whose emission is deferred. */
   function emit(op: Operation): Operation[] {
     const deferred: Operation[] = [];
     op.walk((inner) => {

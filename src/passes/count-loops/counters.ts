@@ -1,4 +1,4 @@
-/** Gives a loop its own copy of a counter that is declared outside it. */
+/** Gives a loop a private copy of a counter that is declared outside it. */
 import * as acc from "../../dialects/acc/index.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import { cirHost } from "../../hosts/cir/index.ts";
@@ -16,13 +16,13 @@ import { mentions, type Counter } from "./header.ts";
 /** How far before a loop to look for the store that sets its counter. */
 const LONGEST_SETUP = 32;
 
-/** What a function does with a counter, other than in the loops that start by setting it. */
+/** Where a function reads a counter: in `loops`, which start by setting it, and perhaps elsewhere. */
 interface Reading {
   readonly isReadElsewhere: boolean;
   readonly loops: ReadonlySet<Operation>;
 }
 
-/** Answers for one function. */
+/** Privatizes the loop counters of one function. */
 export class Counters {
   private readonly readings = new Map<Identity, Reading>();
   private accesses: ReadonlyMap<Identity, readonly Access[]> | undefined;
@@ -37,13 +37,13 @@ export class Counters {
   outlives({ variable, start, scope }: Counter): boolean {
     const { reach, root } = this.origins.of(start.fields.addr);
     if (isDefinedWithin(root, scope) && typeof variable !== "string") return false;
-    if (reach !== "sealed" || this.origins.handlingOf(root).isMapped) return true;
+    if (reach !== "sealed" || this.origins.addressSummaryOf(root).isMapped) return true;
     const reading = this.readings.get(variable) ?? this.read(variable);
     this.readings.set(variable, reading);
     return reading.isReadElsewhere || scope.closest((outer) => reading.loops.has(outer)) !== undefined;
   }
 
-  /** The counter's address, where `builder` is. Undefined if it is the loop's own already. */
+  /** Returns the counter's address for use at `builder`, or undefined if the counter is already private to the loop. */
   outsideAddress({ start, variable }: Counter, loop: Operation, builder: Builder): Value | undefined {
     const { root } = trace(start.fields.addr);
     if (typeof variable !== "string")
@@ -70,7 +70,10 @@ export class Counters {
     appendOperands(loop, "privateOperands", [copy]);
   }
 
-  /** A loop that has a directive has a private counter, even if it is not counted. Code after it may still read the last value. */
+  /**
+   * Gives a local counter to a loop that has a directive but cannot be counted. The last value is copied out if later
+   * code may read it.
+   */
   localize(counter: Counter, loop: Operation): void {
     const { variable, type, start, scope } = counter;
     if (this.origins.of(start.fields.addr).reach !== "sealed") return;
@@ -81,8 +84,9 @@ export class Counters {
     const top = Builder.atStart(loop.body, start.location);
     const local = top.value(cir.AllocaOp, { allocaType: type, name: variableName(outside) });
     redirect(loop, variable, local);
-    const copy = (builder: Builder, from: Value, addr: Value): void =>
-      void builder.create(cir.StoreOp, { value: builder.value(cir.LoadOp, { addr: from }), addr });
+    const copy = (builder: Builder, from: Value, addr: Value): void => {
+      builder.create(cir.StoreOp, { value: builder.value(cir.LoadOp, { addr: from }), addr });
+    };
     if (isReadFirst) copy(top, outside, local);
     if (outlives) for (const exit of exitsOf(loop.regions[0])) copy(Builder.before(exit), local, outside);
   }
@@ -110,7 +114,7 @@ function startsBySetting(loop: Operation, variable: Identity): boolean {
   return false;
 }
 
-/** Makes each mention of a variable within a loop mean another. */
+/** Redirects each use of a variable within a loop to another address. */
 function redirect(loop: Operation, variable: Identity, replacement: Value): void {
   loop.walk((op) => {
     for (const use of op.uses) {

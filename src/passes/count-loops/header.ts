@@ -15,13 +15,13 @@ import type { Identity } from "../analysis/variables.ts";
 export type ForLoop = OpOf<typeof cir.ForOp>;
 type Store = OpOf<typeof cir.StoreOp>;
 
-/** With the counter on its left. */
+/** The loop's comparison, written with the counter on its left. */
 export type Test = Exclude<cir.CompareKind, "eq">;
 
-/** The variable that a loop steps, and where the loop sets it. */
+/** The variable that a loop steps, and the store that initializes it. */
 export interface Counter {
   readonly variable: Identity;
-  /** An integer or a pointer. */
+  /** The counter's type, which is an integer or a pointer. */
   readonly type: Type;
   readonly start: Store;
   /** The scope that holds the loop and its initialisation. */
@@ -31,12 +31,12 @@ export interface Counter {
 export interface Header extends Counter {
   readonly loop: ForLoop;
   readonly test: Test;
-  /** Of the type in which it is compared with the counter. */
+  /** The limit has the type in which it is compared with the counter. */
   readonly limit: Value;
-  /** An integer; in elements, for a pointer. */
+  /** The step is an integer. For a pointer, it counts elements. */
   readonly step: Value;
   readonly isSubtracted: boolean;
-  /** The ops of the initialisation, but for the counter's store. */
+  /** The ops of the loop's initialization, except for the store to the counter. */
   readonly setup: readonly Operation[];
   /** The ops that compute the limit and the step, which the loop runs for each iteration. */
   readonly repeated: readonly Operation[];
@@ -55,7 +55,7 @@ function isPlainAccess(op: Operation | undefined, variable: Identity): boolean {
   return found.variable === variable && found.chain.length === 1 && !is_volatile && mem_order === undefined;
 }
 
-/** Whether an op, or one within it, names a variable. */
+/** Whether an op, or one within it, accesses a variable. */
 export function mentions(op: Operation, variable: Identity): boolean {
   let found = false;
   const visit = (each: Operation): void => {
@@ -72,7 +72,7 @@ export function counterOf(loop: ForLoop): Counter | undefined {
   if (!scope?.is(cir.ScopeOp) || !store?.is(cir.StoreOp)) return undefined;
   const { variable, root } = trace(store.fields.addr);
   const { type } = store.fields.value;
-  // What a reference leads to is not a variable of the loop's own.
+  // The target of a reference cannot be a counter, since it is not a variable that the loop can privatize.
   const isNamed = root.definingOp !== undefined && !root.definingOp.is(cir.LoadOp) && !root.definingOp.is(cir.CallOp);
   if (!isNamed || !isPlainAccess(store, variable) || !(type.is(cir.IntType) || type.is(cir.PointerType)))
     return undefined;
@@ -81,8 +81,8 @@ export function counterOf(loop: ForLoop): Counter | undefined {
   return start?.is(cir.StoreOp) && isPlainAccess(start, variable) ? { variable, type, start, scope } : undefined;
 }
 
-/** Makes `++` or `--` in a loop's step a sum, so that the step is a value like any other. */
-export function spellOutStep(loop: ForLoop): void {
+/** Rewrites `++` or `--` in a loop's step as an addition or a subtraction, so that the step is an ordinary value. */
+export function expandIncrement(loop: ForLoop): void {
   for (const op of opsOf(loop.regions[2]) ?? []) {
     if (!op.is(cir.UnaryOp) || (op.fields.kind !== "inc" && op.fields.kind !== "dec")) continue;
     const { kind, input, no_signed_wrap } = op.fields;
@@ -113,7 +113,7 @@ function widthOf(type: Type): number {
   return type.as(cir.IntType)?.width ?? 0;
 }
 
-/** Whether every value of one integer type is one of another's. */
+/** Whether one integer type is wider than another, and can hold all of its values. */
 function fitsIn(from: Type, to: Type): boolean {
   return widthOf(from) < widthOf(to) && (cir.isSigned(to) || !cir.isSigned(from));
 }
@@ -158,7 +158,10 @@ class Matcher {
     return kind === "add" && this.isCounter(rhs) ? { step: lhs, isSubtracted: false } : undefined;
   }
 
-  /** Whether a value is the counter's, converted as one conversion to the value's type would do it. */
+  /**
+   * Whether a value is a load of the counter, through casts that together act as a single conversion to the value's
+   * type.
+   */
   private isCounter(value: Value): boolean {
     const ops: Operation[] = [];
     let op = value.definingOp;

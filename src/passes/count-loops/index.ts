@@ -23,7 +23,7 @@ import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { Counters } from "./counters.ts";
-import { counterOf, headerOf, spellOutStep, type ForLoop, type Header } from "./header.ts";
+import { counterOf, headerOf, expandIncrement, type ForLoop, type Header } from "./header.ts";
 import { canBeCounted, hoistedOps } from "./invariance.ts";
 import { Jumps } from "./jumps.ts";
 import { RangeMaker, type CounterRange } from "./ranges.ts";
@@ -51,7 +51,7 @@ export const countLoops = definePass("acc-count-loops", {
     for (const procedure of module.body.ops) {
       const candidates = procedure.is(cir.FuncOp) ? candidatesIn(procedure) : [];
       if (candidates.length === 0) continue;
-      for (const loop of procedure.collect(cir.ForOp)) spellOutStep(loop);
+      for (const loop of procedure.collect(cir.ForOp)) expandIncrement(loop);
       const counters = new Counters(procedure, memory.origins, recipes);
       const counting = new Counting(memory, counters, new Jumps(procedure), wrapv);
       for (const op of candidates) counting.visit(op);
@@ -60,7 +60,7 @@ export const countLoops = definePass("acc-count-loops", {
   },
 });
 
-/** The loop constructs that have no bounds, and the loops in `kernels`, outer before inner. */
+/** Returns the loop constructs that have no bounds, and the plain loops in `kernels`, outer before inner. */
 function candidatesIn(procedure: Operation): Operation[] {
   const found: Operation[] = [];
   procedure.walk((op) => {
@@ -70,7 +70,7 @@ function candidatesIn(procedure: Operation): Operation[] {
   return found;
 }
 
-/** The only `for` loop that stands directly in some ops, or in blocks there. */
+/** Returns the `for` loop among some ops or in their nested scopes, if there is exactly one. */
 function loopAmong(ops: readonly Operation[]): ForLoop | undefined {
   const find = (op: Operation): ForLoop[] => {
     if (op.is(cir.ForOp)) return [op];
@@ -85,7 +85,7 @@ function opsIn(op: Operation, region: number): Operation[] {
 }
 
 class Counting {
-  /** The loops that have a directive, or are no loops any more. */
+  /** The `for` loops that belong to a directive, or that have already been replaced. */
   private readonly taken = new Set<Operation>();
 
   constructor(
@@ -100,7 +100,9 @@ class Counting {
     else if (op.is(cir.ForOp) && !this.taken.has(op)) this.countPlain(op);
   }
 
-  /** Counts the plain loops of a nest, so that the lanes can go to the one that runs along memory. */
+  /**
+   * Counts the plain loops of a nest, so that scheduling can give the vector lanes to the one with contiguous accesses.
+   */
   visitWithin(outer: Loop): void {
     if (outer.fields.step.length === 0 || !leavesLanesFree(outer) || outer.collect(acc.LoopOp).length > 0) return;
     const loop = loopAmong(opsIn(outer, 0));
@@ -116,12 +118,18 @@ class Counting {
     const isPromised = independent.length > 0;
     const nest = this.nestFrom(outer, Math.max(1, ...collapse, ...tileOperandsSegments), isPromised);
     const isPlain = nest?.[0].scope.block === construct.body && !usesValuesOf(construct, nest);
-    if (nest && isPlain) return void this.count(construct, nest, isPromised);
+    if (nest && isPlain) {
+      this.count(construct, nest, isPromised);
+      return;
+    }
     const counter = counterOf(outer);
     if (counter) this.counters.localize(counter, construct);
   }
 
-  /** The counter of a loop without a directive is not private, so its last value is kept. */
+  /**
+   * Turns a loop without a directive into an `auto` loop. Its counter is not private, so the final value is stored
+   * after the loop.
+   */
   private countPlain(loop: ForLoop): void {
     const nest = this.nestFrom(loop, 1, false);
     if (!nest) return;
@@ -140,7 +148,7 @@ class Counting {
     after.create(cir.StoreOp, { value: range.counterAt(after, finalValue(after, range)), addr: outside });
   }
 
-  /** The headers of a nest, outermost first, if all its loops can be counted before the first starts. */
+  /** Returns the headers of a nest, outermost first, if all of its trip counts can be computed before it starts. */
   private nestFrom(outer: ForLoop, depth: number, isPromised: boolean): Header[] | undefined {
     const nest: Header[] = [];
     for (let loop: ForLoop | undefined = outer; nest.length < depth; loop = loopAmong(opsIn(loop, 1))) {
@@ -172,7 +180,7 @@ class Counting {
     for (const { untyped } of copies) if (untyped.block === construct.block) builder.insert(untyped);
 
     for (const { header, range, moved } of levels.toReversed()) {
-      this.unroll(header, range, construct.body.addArgument(range.lower.type));
+      this.replaceWithBody(header, range, construct.body.addArgument(range.lower.type));
       for (const op of moved.toReversed()) if (isUnused(op)) op.erase();
     }
     construct.body.arguments.reverse();
@@ -187,8 +195,11 @@ class Counting {
     return levels;
   }
 
-  /** Leaves one iteration in the place of a loop. */
-  private unroll({ loop, start }: Header, range: CounterRange, induction: Value): void {
+  /**
+   * Replaces a `for` loop with one iteration of its body, which starts by setting the counter from the induction
+   * variable.
+   */
+  private replaceWithBody({ loop, start }: Header, range: CounterRange, induction: Value): void {
     const builder = Builder.before(loop);
     start.set({ value: range.counterAt(builder, induction) });
     builder.insert(start);
@@ -205,14 +216,17 @@ function holdsCounter(op: Operation, { variable }: Header): boolean {
   return op.is(cir.AllocaOp) && op.result === variable;
 }
 
-/** Whether the headers use what the construct computes for its own clauses, which is not there before it starts. */
+/**
+ * Whether the headers use a value that the construct computes for its own clauses, which is not available before the
+ * construct.
+ */
 function usesValuesOf(construct: Operation, nest: readonly Header[]): boolean {
   const [{ setup, scope }] = nest;
   const inputs = [...setup, ...hoistedOps(nest)].flatMap((op) => [...op.operands, ...usesFromOutside(op).keys()]);
   return inputs.some((value) => isDefinedWithin(value, construct) && !isDefinedWithin(value, scope));
 }
 
-/** Before the construct, a variable in its clauses is the original. */
+/** Moves an op before the construct, where it must use the original of each privatized variable. */
 function hoist(op: Operation, builder: Builder, originals: ReadonlyMap<Value, Value>): void {
   const redirect = (each: Operation): void => {
     for (const use of each.uses) use.set(originals.get(use.value) ?? use.value);

@@ -1,4 +1,4 @@
-/** Whether the bounds of a nest of loops can be computed once, before it starts. */
+/** Decides whether the bounds of a loop nest can be computed once, before the nest starts. */
 import { loadedAddress } from "../../ir/meaning.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { isDefinedWithin, trace, variableOf } from "../analysis/accesses.ts";
@@ -7,14 +7,16 @@ import { Footprint } from "../analysis/footprint.ts";
 import { usesFromOutside } from "../analysis/variables.ts";
 import type { Header } from "./header.ts";
 
-/** The ops of the headers that the nest runs more than once, which counting it runs once. */
+/** Returns the header ops that the nest runs repeatedly, and that run only once when the nest is counted. */
 export function hoistedOps(nest: readonly Header[]): Operation[] {
   return nest.flatMap(({ setup, repeated }, level) => (level === 0 ? repeated : [...setup, ...repeated]));
 }
 
 /**
- * A directive that calls the iterations independent promises that the trip count is known beforehand. Then only an
- * assignment to a counter, or to a variable in a bound, is held against it. Otherwise nothing may change them by any name.
+ * Whether computing the bounds once gives the same iterations. That needs bounds without side effects, and a body that
+ * changes neither the counters nor anything that the bounds read, even through an alias. A directive that calls the
+ * iterations independent promises that the trip count is known beforehand. With that promise, only a direct assignment
+ * to a counter, or to a variable in a bound, prevents counting.
  */
 export function canBeCounted(nest: readonly Header[], isPromised: boolean, memory: Effects): boolean {
   const [{ loop, scope }] = nest;
@@ -48,7 +50,7 @@ export function canBeCounted(nest: readonly Header[], isPromised: boolean, memor
     return false;
   if (isPromised) return true;
 
-  // A counter becomes private, so it may not even be read under another name.
+  // The counter becomes private, so the body may not even read it through an alias.
   const steps = nest.map(({ start }) => memory.at(start, start.fields.addr, true));
   const unnamed = Footprint.of(
     [...inBody, ...inBounds].filter((effect) => effect.writes || !isNamedBy(effect, counters)),

@@ -1,4 +1,4 @@
-/** The jumps that cross the edge of a loop's body. */
+/** Finds the jumps into and out of a loop's body. */
 import * as cir from "../../dialects/cir/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -13,7 +13,7 @@ function labelsNamedBy(op: Operation): readonly string[] {
   return op.is(cir.IndirectGotoOp) ? op.fields.labels : [];
 }
 
-/** Answers for one function. */
+/** An index of the labels and jumps of one function. */
 export class Jumps {
   private readonly labels = new Map<string, Operation>();
   private readonly sources = new Map<string, Operation[]>();
@@ -48,7 +48,7 @@ export class Jumps {
     return !crossed;
   }
 
-  /** Makes each `continue` of a loop go to a new label, which `end` is to put after the body. */
+  /** Replaces each `continue` of a loop with a jump to a new label, which it creates at `end`, after the body. */
   redirectContinues(loop: ForLoop, end: Builder): void {
     const continues = loop
       .collect(cir.ContinueOp)

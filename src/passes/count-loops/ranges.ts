@@ -1,7 +1,7 @@
 /**
- * Gives a C loop a range of signed numbers that has exactly its iterations, whatever the types of its counter and limit.
- * Where the counter and the limit keep their order as signed 64-bit numbers, the range is theirs. Otherwise it counts
- * iterations from zero.
+ * Computes a range of signed integers that has exactly the iterations of a C loop, whatever the types of its counter
+ * and limit. If the counter and the limit keep their order as signed 64-bit integers, the range is the counter's own.
+ * Otherwise the range counts iterations from zero.
  */
 import type { Range } from "../../dialects/acc/trip-count.ts";
 import * as cir from "../../dialects/cir/index.ts";
@@ -13,12 +13,12 @@ import { integer, widthOf } from "../../ir/types.ts";
 import type { Header } from "./header.ts";
 
 export interface CounterRange extends Range {
-  /** The counter's value that goes with a value of the induction variable. */
+  /** Emits the counter's value for a given value of the induction variable. */
   counterAt(builder: Builder, induction: Value): Value;
 }
 
 export interface Assumptions {
-  /** Whether a directive says that the loop has a trip count, and so that its counter does not wrap. */
+  /** Whether a directive promises that the loop has a trip count, and therefore that its counter does not wrap. */
   readonly isPromised: boolean;
   /** Whether signed arithmetic wraps. */
   readonly wrapv: boolean;
@@ -26,7 +26,7 @@ export interface Assumptions {
 
 /** Each floating-point type's number of significant bits, by its width. */
 const precisions: Readonly<Partial<Record<number, number>>> = { 32: 24, 64: 53, 80: 64, 128: 113 };
-/** Every floating-point type holds it exactly, and an `i64` can go some way past it. */
+/** Limits are clamped to this. Every floating-point type holds it exactly, and an `i64` has room to step past it. */
 const LARGEST_LIMIT = 2 ** 63 - 2 ** 40;
 
 function wrap(number: bigint, type: Type): bigint {
@@ -34,7 +34,7 @@ function wrap(number: bigint, type: Type): bigint {
   return signed ? BigInt.asIntN(width, number) : BigInt.asUintN(width, number);
 }
 
-/** Of an integer, through any conversions and negations. */
+/** Returns the value of an integer constant, looking through conversions and negations. */
 function constantOf(value: Value): bigint | undefined {
   const op = value.definingOp;
   if (!value.type.is(cir.IntType)) return undefined;
@@ -51,7 +51,7 @@ export class RangeMaker {
   private readonly width: number;
   private readonly isPointer: boolean;
   private readonly isFloat: boolean;
-  /** With its sign, as adding it to the counter has it. */
+  /** The signed amount that each iteration adds to the counter, if it is a constant. */
   private readonly knownStep: bigint | undefined;
   private readonly ascends: boolean;
   private readonly inclusive: boolean;
@@ -73,7 +73,7 @@ export class RangeMaker {
     this.canWrap = !this.isPointer && (!cir.isSigned(type) || this.width < 32 || assumptions.wrapv);
   }
 
-  /** Whether `emit` gives just the values that the loop itself would. */
+  /** Whether `emit` can produce exactly the values that the loop itself would. */
   isPossible(): boolean {
     const { knownStep, header } = this;
     if (this.width > 64 || (header.limit.type.as(cir.IntType)?.width ?? 0) > 64) return false;
@@ -84,7 +84,7 @@ export class RangeMaker {
     return !this.canWrap || this.cannotEndAfterWrapping();
   }
 
-  /** `afterStart` stands between the ops that compute the start and those that compute the limit. */
+  /** Emits the range. `afterStart` inserts between the ops that compute the start and those that compute the limit. */
   emit(builder: Builder, afterStart: Builder): CounterRange {
     const { type, limit } = this.header;
     const isNarrow = (each: Type): boolean => (each.as(cir.IntType)?.width ?? 64) + Number(!cir.isSigned(each)) <= 32;
@@ -106,8 +106,9 @@ export class RangeMaker {
   }
 
   /**
-   * A counter that wraps with a step that is a power of two comes round to where it started, through values that all pass
-   * the test, so the loop never ends. With another step it may end later, unless it is known not to wrap.
+   * Whether the loop either ends before its counter wraps, or never ends. With a step that is a power of two, a counter
+   * that wraps returns to its start through values that all pass the test, so the loop never ends. With any other step
+   * it might end after wrapping, so the counter must be known not to wrap.
    */
   private cannotEndAfterWrapping(): boolean {
     const { knownStep, header } = this;
@@ -124,7 +125,7 @@ export class RangeMaker {
     return final === wrap(final, header.type);
   }
 
-  /** Such a loop would take longer than any program runs to reach 2^63. */
+  /** Whether the loop ascends so slowly from so low a start that no program runs long enough to reach 2^63. */
   private isSlowAscent(): boolean {
     const first = constantOf(this.start) ?? -1n;
     const step = this.knownStep ?? 0n;
@@ -147,7 +148,10 @@ export class RangeMaker {
     return cir.toBuiltin(builder, cir.convert(builder, value, cir.int(true, width)));
   }
 
-  /** With its sign. A counter that can wrap gives the step no sign of its own, so the test's direction does. */
+  /**
+   * Emits the signed step. If the counter can wrap, the step has no sign of its own, and takes it from the direction of
+   * the test.
+   */
   private emitStep(builder: Builder, width: number): Value {
     const math = new Integers(builder, integer(width));
     const { step, isSubtracted } = this.header;
@@ -158,7 +162,7 @@ export class RangeMaker {
     return isSubtracted === isOpposed ? size : math.subtract(0, size);
   }
 
-  /** An `i1`: whether the loop's test holds for a value of the counter. */
+  /** Emits the loop's test for a value of the counter, as an `i1`. */
   private passes(builder: Builder, counter: Value): Value {
     const { test, limit } = this.header;
     return cir.toBuiltin(builder, cir.compare(builder, test, cir.convert(builder, counter, limit.type), limit));
@@ -174,9 +178,9 @@ export class RangeMaker {
   }
 
   /**
-   * The first integer that fails a test against a floating-point limit. The counter is rounded before it is compared, so
-   * that integer lies within one unit in the last place of the limit, and a binary search finds it. With a NaN, the first
-   * test fails.
+   * Emits the first integer that fails the test against a floating-point limit. The counter is rounded before it is
+   * compared, so that integer lies within one unit in the last place of the limit, and a binary search finds it. If the
+   * limit is a NaN, the first test fails.
    */
   private integerLimit(builder: Builder, lower: Value): Value {
     const { limit } = this.header;
@@ -214,7 +218,10 @@ export class RangeMaker {
     return { lower: math.of(0), upper: math.select(runs, count, 0), step: math.of(1), inclusive: false, counterAt };
   }
 
-  /** From the start to the limit, in the loop's direction, as an unsigned `i64`. With `!=`, the counter may wrap on its way. */
+  /**
+   * Emits the distance from the start to the limit in the loop's direction, as an unsigned `i64`. With `!=`, the
+   * counter may wrap on the way.
+   */
   private emitDistance(builder: Builder): Value {
     const { type, limit, test } = this.header;
     const working = this.isPointer

@@ -36,7 +36,7 @@ export const CURRENT_DEVICE = -1;
 export const HOST_DEVICE = -2;
 export const ASYNC_NO_VALUE = -1;
 export const ASYNC_SYNC = -2;
-/** For a launch that has no queue, and that `__acc_finish` will wait for. */
+/** The queue of a launch that has no `async` clause, and that `__acc_finish` will wait for. */
 export const ASYNC_UNFINISHED = -(2 ** 40);
 
 /** `acc_device_t`. A directive that names no type means the current one. */
@@ -71,7 +71,10 @@ export type ConstructName = keyof typeof constructCodes;
 /** The string in a host module that the toolchain replaces with its code for a GPU, and the section that holds it. */
 export const GPU_CODE_PLACEHOLDER = "\x01PTX\x01";
 export const GPU_CODE_SECTION = "acclower_gpu";
-/** It ends the name of a kernel's version for arrays of any stride and size, which is seldom launched. */
+/**
+ * The suffix of the name of a kernel's general version, which takes arrays of any stride and size and is seldom
+ * launched.
+ */
 export const GENERAL_SUFFIX = "_general";
 
 const MAPPER = "site i64 i32 ptr ptr ptr ptr ptr ptr";
@@ -115,17 +118,17 @@ export const signatures = {
   __acc_fetch: "site ptr ptr i64 i64",
   __acc_before_reallocation: "site ptr ptr i64 i64",
   __acc_after_reallocation: "site ptr ptr ptr i64",
-  // For device code.
+  // Device code calls these.
   __acc_gang_index: "i64 -> i64",
   __acc_gang_count: "i64 -> i64",
   __acc_lock: "",
   __acc_unlock: "",
   __acc_is_mapped: "ptr -> i64",
 
-  // For the emulator's.
+  // The emulator's device code calls these.
   __acc_follow: "ptr ptr -> ptr",
   __acc_note_heap: "ptr",
-  // For the sanitizer.
+  // These belong to the sanitizer.
   __acc_start_sanitizer: "",
   __acc_host_read: ACCESS,
   __acc_host_write: ACCESS,
@@ -158,7 +161,7 @@ export const signatures = {
   __acc_note_allocation: "ptr ptr i64",
   __acc_note_release: "ptr ptr",
   __acc_end_variable: "ptr ptr i64",
-  // For device code on a GPU: see runtime/gpu. Scopes are the numbers of device/scopes.ts.
+  // Device code on a GPU calls these; see runtime/gpu. Scopes are the numbers of device/scopes.ts.
   __acc_assume_block: "i64 i64 i64",
   __acc_thread_index: "i64 i64 -> i64",
   __acc_thread_count: "i64 i64 -> i64",
@@ -202,18 +205,27 @@ export const signatures = {
   __acc_take: "i64 i64 -> ptr",
   __acc_mark: "i64 -> i64",
   __acc_reset: "i64 i64",
-};
+} as const;
+
 export type RuntimeFunction = keyof typeof signatures;
 
-/** Those whose calls LLVM may move out of loops, or drop. */
+/** The functions that have a result. */
+export type RuntimeQuery = {
+  [Name in RuntimeFunction]: (typeof signatures)[Name] extends `${string}->${string}` ? Name : never;
+}[RuntimeFunction];
+
+/** The functions whose calls LLVM may move out of loops, or remove. */
 export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];
 
-/** These change nothing that the program can see, so what it has loaded stays good across a call. */
+/** The functions that change nothing that the program can see, so that loaded values stay valid across a call. */
 export const observers: readonly RuntimeFunction[] = [
   ...(["__acc_host_read", "__acc_host_write", "__acc_device_read", "__acc_device_write"] as const),
   ...(["__acc_begin_loop", "__acc_begin_iteration", "__acc_end_loop", "__acc_add_sweep", "__acc_sweep"] as const),
   ...(["__acc_carry_unwritten", "__acc_call_library", "__acc_enter_host_function"] as const),
 ];
 
-/** On a GPU's module of FIR: some function passes by value what Flang has no calling convention for on that target. */
+/**
+ * This attribute marks a GPU module of FIR in which some function passes a value that Flang has no calling convention
+ * for on that target.
+ */
 export const NEEDS_CONVENTION = "acclower.needs_convention";

@@ -1,4 +1,10 @@
-/** Checks Fortran's subscripts when the program runs. It comes after scheduling, so that the checks change no loop's schedule. */
+/**
+ * Checks Fortran's subscripts at run time. The pass runs after scheduling, so that the checks change no loop's
+ * schedule.
+ *
+ *                                             scf.if (%i < lower || %i > upper) { __acc_bad_subscript(...) }
+ *     %e = hlfir.designate %a (%i)     ->     %e = hlfir.designate %a (%i)
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
@@ -18,7 +24,7 @@ type Designate = OpOf<typeof hlfir.DesignateOp>;
 
 interface Dimension {
   readonly lower: Term;
-  /** It is negative in the last dimension of an assumed-size array. */
+  /** The extent is negative in the last dimension of an assumed-size array. */
   readonly extent: Term;
 }
 
@@ -29,9 +35,9 @@ export const checkBounds = definePass("hlfir-check-bounds", {
     const stops = new Stops(module);
     const onGpu = new Set(options.gpu ? [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)] : []);
     for (const designate of module.collect(hlfir.DesignateOp)) {
-      // An initial value is made by the compiler, not at run time.
+      // A global's initial value is computed by the compiler, not at run time.
       if (designate.closest((op) => op.is(fir.GlobalOp))) continue;
-      // Flang schedules the parts of these by what they touch.
+      // Flang schedules the parts of these ops by the memory that they touch, so no call may be added to them.
       if (designate.closest((op) => op.is(hlfir.RegionAssignOp) || op.is(hlfir.ForallOp) || op.is(hlfir.WhereOp)))
         continue;
       check(designate, stops, designate.closest((op) => onGpu.has(op)) !== undefined);
@@ -68,7 +74,9 @@ function check(designate: Designate, stops: Stops, isOnGpu: boolean): void {
   const name = elementInFortran(designate.result).name || "an array";
   let next = 0;
   dimensions.forEach(({ lower, extent }, at) => {
-    const [first, limit, step] = indices.slice(next, (next += is_triplet[at] ? 3 : 1)).map(wide);
+    const start = next;
+    next += is_triplet[at] ? 3 : 1;
+    const [first, limit, step] = indices.slice(start, next).map(wide);
     const low = wide(lower);
     const high = math.select(
       math.compare("slt", wide(extent), 0),

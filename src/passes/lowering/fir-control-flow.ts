@@ -1,6 +1,11 @@
 /**
- * Flang turns FIR's loops and conditionals into blocks before those of `scf`, whose regions can hold only one. So in a
- * FIR module, all that the lowering made must be FIR's too. That also lets Flang version the loops for unit strides.
+ * Converts the structured control flow that lowering created to FIR's.
+ *
+ *     scf.for %i = %a to %b step %c1 { ... }      ->      fir.do_loop %i = %a to (%b - 1) step %c1 { ... }
+ *
+ * Flang turns FIR's loops and conditionals into blocks before it does those of `scf`, whose regions can hold only one
+ * block. So in a FIR module, no FIR loop may lie directly in an `scf` op. The conversion also lets Flang version the
+ * loops for unit strides.
  */
 import * as fir from "../../dialects/fir/index.ts";
 import { Integers } from "../../dialects/integers.ts";
@@ -34,11 +39,12 @@ export const scfToFir = definePass("convert-scf-to-fir", {
 });
 
 /**
- * A loop of FIR's counts its iterations in 64 bits, which takes a division if its step varies. So such a loop stays as it is, and
- * its body goes into an op that can hold several blocks, as that of an `scf.while` does.
+ * Wraps a loop's body in an op that can hold several blocks, so that the loop itself can stay in `scf`. That is done
+ * for an `scf.while`, and for a loop whose step varies, for which a FIR loop would need a 64-bit division to count its
+ * iterations.
  */
 function shieldBody({ body }: Operation): void {
-  const end = body.last!;
+  const end = body.lastOp;
   const ops = body.ops.slice(0, -1);
   const builder = Builder.before(end);
   const shield = builder.create(scf.ExecuteRegionOp, { no_inline: true }, typesOf(end.operands));
@@ -51,7 +57,8 @@ function shieldBody({ body }: Operation): void {
 
 function useFirControlFlow(root: Operation): void {
   for (const loop of root.collect(scf.WhileOp)) shieldBody(loop);
-  for (const op of [...root.collect(scf.ForOp), ...root.collect(scf.IfOp)] as Operation[]) {
+  const ops: Operation[] = [...root.collect(scf.ForOp), ...root.collect(scf.IfOp)];
+  for (const op of ops) {
     if (op.is(scf.ForOp) && (op.fields.step.constant === undefined || op.fields.unsignedCmp)) {
       shieldBody(op);
       continue;

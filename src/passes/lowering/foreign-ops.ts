@@ -1,4 +1,7 @@
-/** The ops that upstream's lowering makes and ours does not. We read and check them, but have no code for them. */
+/**
+ * Refuses the ops that MLIR's lowering creates and ours does not. We parse and verify them, but cannot generate code
+ * for them.
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import * as scf from "../../dialects/scf.ts";
 import { spanOf } from "../../ir/module.ts";
@@ -18,7 +21,7 @@ const foreign = new Set<unknown>([
 
 const ADVICE = "('acc-compute-lowering=schedule' and 'acc-routine-lowering=plain' make none)";
 
-/** What is foreign about an op, if anything is. */
+/** Describes what is unsupported about an op, if anything is. */
 function describe(op: Operation): string | undefined {
   if (foreign.has(op.definition)) return `'${op.name}'`;
   if (op.is(acc.BoundsOp) && op.fields.sourceExtent) return "bounds with a 'sourceExtent'";
@@ -33,7 +36,7 @@ function describe(op: Operation): string | undefined {
   return lacks ? `a loop over a dimension that its launch lacks ${ADVICE}` : undefined;
 }
 
-/** Reports the first of them, and gives whether there is one. */
+/** Reports the first such op in a module, and returns whether there is one. */
 export function refuseForeignOps(module: Operation, diagnostics: Diagnostics): boolean {
   let found = false;
   module.walk((op) => {

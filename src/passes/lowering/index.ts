@@ -63,15 +63,18 @@ export interface Lowering {
   readonly dialect: "cir" | "fir";
   readonly device: TargetDevice;
   readonly deviceType: DeviceType;
-  /** For a GPU, whose symbols are found by name: what sets this file's apart from those of others. */
+  /**
+   * A suffix that sets this file's symbols apart from those of other files. A GPU needs it, since it finds symbols by
+   * name.
+   */
   readonly tag?: string;
-  /** `-g` */
+  /** Whether to emit debug information, for `-g`. */
   readonly debug?: boolean;
-  /** `-fsanitize=openacc` */
+  /** Whether to instrument the code, for `-fsanitize=openacc`. */
   readonly sanitizes?: boolean;
-  /** `-fcheck=bounds` */
+  /** Whether to check subscripts, for `-fcheck=bounds`. */
   readonly checksBounds?: boolean;
-  /** `-acc=sync` */
+  /** Whether to drop `async` clauses, for `-acc=sync`. */
   readonly ignoresAsync?: boolean;
 }
 
@@ -164,7 +167,7 @@ export function loweringPipeline({
   ].filter((each) => each !== false);
 }
 
-/** The start of that pipeline: the passes that decide something, and that say what as remarks. */
+/** Returns the start of that pipeline: the passes that make decisions and report them as remarks. */
 export function decidingPipeline(lowering: Lowering): PassStep[] {
   const steps = loweringPipeline(lowering);
   const last = lowering.device.processor === "gpu" ? cgToGpu : loopSchedule;

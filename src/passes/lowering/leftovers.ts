@@ -1,4 +1,9 @@
-/** Makes a lowered module one that LLVM's tools can read. */
+/**
+ * Erases what is left of OpenACC in a lowered module, so that LLVM's tools can read it.
+ *
+ *     acc.routine @r func(@f) seq
+ *     llvm.func @f() attributes {acc.routine_info = ...}      ->      llvm.func @f()
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { targetOfModule, TRIPLE } from "../../dialects/target.ts";
 import { StringAttr } from "../../ir/attributes.ts";

@@ -9,32 +9,33 @@ import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i32, i64, index, widthOf } from "../../ir/types.ts";
-import { inlineRegion } from "../rewrite.ts";
+import { inlineRegion, outermostOpsWithin } from "../rewrite.ts";
 
 export type Loop = OpOf<typeof acc.LoopOp>;
 export type Parallel = OpOf<typeof scf.ParallelOp>;
 
-/** On an `scf.for`: the value that it carries is its counter as an `i32`. */
+/** This attribute marks an `scf.for` whose carried value is its counter as an `i32`. */
 export const CARRIES_COUNTER = "acc.carries_counter";
 
-/** Three `index` values. The step is positive, and the end is not reached. */
+/** A range of `index` values. The step is positive, and the end is exclusive. */
 export interface Steps {
   readonly start: Value;
   readonly end: Value;
   readonly step: Value;
 }
 
-/** The outermost loops within an op. */
+/** Returns the outermost loops within an op. */
 export function loopsIn(outer: Operation): Loop[] {
-  const loops: Loop[] = [];
-  outer.walk((op) => (op.is(acc.LoopOp) && loops.push(op) ? "skip" : undefined));
-  return loops;
+  return outermostOpsWithin(outer, (op) => op.is(acc.LoopOp)).map((op) => op.cast(acc.LoopOp));
 }
 
 /** A gang's stride is the step times the number of gangs and threads, which must not overflow. */
 const LARGEST_OWN_STEP = 1024n;
 
-/** Whether a loop plainly ascends, and so slowly and from so low a start that an `index` can follow its counter. */
+/**
+ * Whether a loop clearly ascends, from a start and by a step that are small enough for an `index` to follow its
+ * counter.
+ */
 function keepsCounter({ lower, step }: Range): boolean {
   const isSmall = widthOf(lower.type) <= 32 || BigInt.asIntN(32, lower.constant ?? 2n ** 32n) === lower.constant;
   const size = step.constant ?? 0n;
@@ -45,7 +46,7 @@ function isNormal({ lower, step }: Range): boolean {
   return lower.constant === 0n && step.constant === 1n;
 }
 
-/** A loop that does not keep its counter counts its iterations from zero. */
+/** Emits the range of one level. A loop that does not keep its own counter counts iterations from zero. */
 function stepsOf(builder: Builder, range: Range, keeps: boolean): Steps {
   const math = new Integers(builder, index);
   if (!keeps) return { start: math.of(0), step: math.of(1), end: math.of(tripCount(builder, range)) };
@@ -104,15 +105,15 @@ export function levelsOf({ fields }: Parallel): Steps[] {
   return fields.step.map((step, level) => ({ start: fields.lowerBound[level], end: fields.upperBound[level], step }));
 }
 
-/** How many iterations one level has, as an `index`. */
+/** Emits the number of iterations of one level, as an `index`. */
 export function countOf(builder: Builder, { start, end, step }: Steps): Value {
   const math = new Integers(builder, index);
   return math.divideUp(math.max(math.subtract(end, start), 0), step);
 }
 
 /**
- * Opens an `scf.for` whose counter takes the place of `counter`, and leaves the builder inside it. Where the program's
- * own loop variable is an `i32`, that is carried too, so that LLVM knows that it does not overflow.
+ * Creates an `scf.for` whose counter replaces `counter`, and leaves the builder inside it. If the program's own loop
+ * variable is an `i32`, the loop carries that too, so that LLVM knows that it does not overflow.
  */
 export function openLoop(builder: Builder, { start, end, step }: Steps, counter?: Value): Value {
   const narrowed = counter?.users.filter((user) => user.is(arith.IndexCastOp) && user.result.type === i32) ?? [];
@@ -122,7 +123,7 @@ export function openLoop(builder: Builder, { start, end, step }: Steps, counter?
   builder.fill(loop.regions[0], first ? [index, i32] : [index], ([wide, carried]) => {
     for (const cast of narrowed) cast.replaceWith([carried]);
     counter?.replaceUsesWith(wide);
-    const results = carried && [builder.value(arith.AddIOp, { lhs: carried, rhs: stride!, overflowFlags: ["nsw"] })];
+    const results = stride && [builder.value(arith.AddIOp, { lhs: carried, rhs: stride, overflowFlags: ["nsw"] })];
     builder.create(scf.YieldOp, { results });
   });
   if (first) loop.setAttribute(CARRIES_COUNTER, unit);
@@ -130,12 +131,12 @@ export function openLoop(builder: Builder, { start, end, step }: Steps, counter?
   return loop.body.arguments[0];
 }
 
-/** Moves a block's ops, all but its terminator, to the builder's position. */
+/** Moves all of a block's ops, except for its terminator, to the builder's position. */
 export function moveOps(block: Block, builder: Builder): void {
   for (const op of block.ops) if (op !== block.terminator) builder.insert(op);
 }
 
-/** Replaces an `scf.parallel` with `scf.for` loops, and gives those. */
+/** Replaces an `scf.parallel` with `scf.for` loops, and returns them. */
 export function serialize(parallel: Parallel): Operation[] {
   const builder = Builder.before(parallel);
   const counters = levelsOf(parallel).map((steps, level) => openLoop(builder, steps, parallel.body.arguments[level]));
@@ -144,7 +145,7 @@ export function serialize(parallel: Parallel): Operation[] {
   return counters.flatMap(({ block }) => block?.region?.owner ?? []);
 }
 
-/** Makes a loop an ordinary one. Its clauses must already have had their effect. */
+/** Replaces an `acc.loop` with sequential code. Its clauses must already have been lowered. */
 export function toSequential(loop: Loop): void {
   if (loop.fields.step.length === 0) inlineRegion(loop);
   else serialize(toParallel(loop, loop.fields.step.length));

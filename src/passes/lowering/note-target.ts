@@ -1,6 +1,9 @@
-/** Records in the module what it is lowered for, so that the linker can refuse to mix devices. */
+/**
+ * Records in the module which device it is lowered for, so that the linker can refuse to mix devices.
+ *
+ *     module { ... }      ->      module attributes {llvm.module_asm = [<an ELF note with the device's code>]} { ... }
+ */
 import * as acc from "../../dialects/acc/index.ts";
-import type { DeviceType } from "../../dialects/acc/index.ts";
 import { ArrayAttr, StringAttr, unit } from "../../ir/attributes.ts";
 import { placeOf } from "../../ir/location.ts";
 import { symbolsOf } from "../../ir/module.ts";
@@ -10,9 +13,9 @@ import { decode } from "../../source/text.ts";
 import { deviceTypeOption } from "../analysis/device-code.ts";
 import { definePass } from "../pass.ts";
 import { deviceTypeCodes } from "./abi.ts";
-import { deviceOption, targetDevices, type DeviceName, type TargetDevice } from "./targets.ts";
+import { deviceOption, targetDevices, type TargetDevice } from "./targets.ts";
 
-/** On a module whose code is the same for every device. */
+/** This attribute marks a module whose code is the same for every device. */
 export const SUITS_ANY_DEVICE = "acc.suits_any_device";
 
 const MODULE_ASSEMBLY = "llvm.module_asm";
@@ -22,7 +25,9 @@ export function addAssembly(module: Operation, lines: readonly string[]): void {
   module.setAttribute(MODULE_ASSEMBLY, ArrayAttr.get([...earlier, StringAttr.get(lines.join("; "))]));
 }
 
-/** A routine that is only declared, as in a header, gives the module no code for a device. */
+/**
+ * Whether a module has code that differs between devices. A routine that is only declared, as in a header, adds none.
+ */
 function dependsOnDevice(module: Operation, { sharesMemory }: TargetDevice): boolean {
   const symbols = symbolsOf(module);
   let depends = false;
@@ -39,8 +44,8 @@ export const noteTarget = definePass("acc-note-target", {
   description: "A module without directives gets `acc.suits_any_device`, and may be linked with code for any device.",
   options: { device: deviceOption, "device-type": deviceTypeOption },
   run(module, { options }) {
-    const device = targetDevices[options.device as DeviceName];
-    const deviceType = deviceTypeCodes[options["device-type"] as DeviceType];
+    const device = targetDevices[options.device];
+    const deviceType = deviceTypeCodes[options["device-type"]];
     const source = dependsOnDevice(module, device) ? decode(placeOf(module.location)?.path ?? "<unknown>") : undefined;
     if (source === undefined) module.setAttribute(SUITS_ANY_DEVICE, unit);
     const needsRuntime = source !== undefined && device.processor !== "none";

@@ -26,13 +26,13 @@ import { computeConstructs } from "../analysis/device-code.ts";
 import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
-import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
+import { appendOperands, exitsOf, inlineRegion, opsWithin, replaceUsesWithin } from "../rewrite.ts";
 import { hasOneThread } from "./device/as-written.ts";
 import { describeCopy } from "./device/debugging.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
 import { Levels } from "./schedule/levels.ts";
 
-/** On a recipe: its copy is on the stack, and its size varies. */
+/** This attribute marks a recipe whose copy is on the stack and has a varying size. */
 export const GROWS_STACK = "acc.grows_stack";
 
 /** A construct that may have private, firstprivate and reduction clauses. */
@@ -48,7 +48,8 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
     const levels = new Levels("none", symbols);
     const hasGangs = (construct: acc.ComputeOp): boolean => !hasOneThread(construct, levels);
     materializeRecipes(constructs, symbols, diagnostics, { hasGangs });
-    // A construct may not hold a map, though the kernel environment that it becomes does.
+    // A compute construct may not have an `acc.firstprivate_map` operand, though the kernel environment that it becomes
+    // does.
     for (const { untyped, fields } of computeConstructs(module)) {
       untyped.set({ dataClauseOperands: fields.dataClauseOperands.filter((value) => !isFirstValue(value)) });
     }
@@ -56,7 +57,7 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
   },
 });
 
-/** A private copy whose recipe reads the original, as for its size, needs that on the device. */
+/** Maps the original of each private variable whose recipe reads it, for example to find its size. */
 function mapWhatRecipesRead(construct: acc.ComputeOp, symbols: ReadonlyMap<string, Operation>): void {
   for (const entry of entriesOf(construct.fields.privateOperands)) {
     const regions = symbols.get(entry.fields.recipe ?? "")?.regions ?? [];
@@ -76,14 +77,12 @@ function isConstruct(op: Operation): op is Construct {
   return acc.isComputeOp(op) || op.is(acc.LoopOp);
 }
 
-/** The compute and loop constructs within an op, outer before inner. */
+/** Returns the compute and loop constructs within an op, outer before inner. */
 export function constructsIn(root: Operation): Construct[] {
-  const constructs: Construct[] = [];
-  root.walk((op) => void (isConstruct(op) && constructs.push(op)));
-  return constructs;
+  return opsWithin(root, isConstruct).filter(isConstruct);
 }
 
-/** Asks for upstream's form of a compute construct's reduction: its ops have the dimension of the construct's gangs. */
+/** Requests MLIR's form of a compute construct's reduction, in which the ops carry the construct's gang dimension. */
 interface UpstreamForm {
   hasGangs(construct: acc.ComputeOp): boolean;
 }
@@ -104,7 +103,7 @@ export function materializeRecipes(
     }
     mapReductionVariables(construct);
   }
-  // A copy that is on the heap is only known to be private while its clause still stands.
+  // A copy on the heap can be recognized as private only while its clause still exists, so this is decided first.
   const reductions = constructs.flatMap(({ fields }) => entriesOf(fields.reductionOperands));
   const intoShared = new Set(reductions.filter(({ fields }) => !isPrivateStorage(fields.var)));
   for (const construct of constructs) {
@@ -118,7 +117,7 @@ export function materializeRecipes(
       );
       appendOperands(construct, "dataClauseOperands", loose);
     }
-    // Upstream's front ends leave the original variable in the body, and mean the clause to stand for it.
+    // Clang and Flang leave the original variable in the body, and expect the clause's copy to replace it.
     const unused = entries.filter(({ result }) => !result.firstUse);
     replaceUsesWithin(construct, new Map(unused.map(({ fields, result }) => [fields.var, result])));
     const dimsFor = (entry: EntryOp): ReductionDims => {
@@ -160,11 +159,13 @@ export function mapReductionVariables(construct: acc.ComputeOp): void {
 
 export function eraseUnusedRecipes(module: Operation): void {
   const used = new Set<unknown>();
-  module.walk((op) => void (acc.isEntryOp(op) && used.add(op.fields.recipe)));
+  module.walk((op) => {
+    if (acc.isEntryOp(op)) used.add(op.fields.recipe);
+  });
   for (const op of module.body.ops) if (acc.isRecipeOp(op) && !used.has(nameOf(op))) op.erase();
 }
 
-/** Where a copy's code goes: builders for its start, and for each of its ends. */
+/** The insertion points for a private copy: one for its start, and one for each of its ends. */
 interface Lifetime {
   readonly scope: Operation;
   readonly start: Builder;
@@ -187,7 +188,7 @@ function locatedAt({ location }: EntryOp, lifetimes: readonly Lifetime[]): reado
   return lifetimes;
 }
 
-/** In a recipe, the `acc.var_name` of an op that is to have the name of the variable. */
+/** In a recipe, this `acc.var_name` marks an op that is to take the name of the variable. */
 const NAME_PLACEHOLDER = acc.VarNameAttr.get("<acc.varname.placeholder>");
 
 function nameAfter(op: Operation<unknown>, { fields: { name } }: EntryOp): void {
@@ -203,13 +204,16 @@ function restoreStack(ends: readonly Builder[], ptr: Value | undefined): void {
   if (ptr) for (const end of ends) end.create(llvm.StackRestoreOp, { ptr });
 }
 
-/** Whether one copy serves all of a gang's iterations. Before scheduling, that is known only of a loop that runs in order. */
+/** Whether one copy serves all of a gang's iterations. Before scheduling, that is known only for a sequential loop. */
 function sharesCopy(loop: OpOf<typeof acc.LoopOp>, hasFirstValue: boolean): boolean {
   if (loop.attributes?.has(acc.PAR_DIMS)) return !dimsOf(loop).some(isThreadDim);
   return hasFirstValue && !loop.fields.independent?.length;
 }
 
-/** What belongs to a loop's own threads is made in its body. */
+/**
+ * Emits the code of a `private` or `firstprivate` copy. A copy for each of a loop's own threads is created in the
+ * loop's body.
+ */
 function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operation): void {
   const isLoop = construct.is(acc.LoopOp);
   const isFirst = recipe.is(acc.FirstprivateRecipeOp);
@@ -225,12 +229,16 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
     if (copy.definingOp?.has("alloca") || copy.definingOp?.has("allocates")) nameAfter(copy.definingOp, entry);
     replaceUsesWithin(scope, new Map([[entry.result, copy]]));
     if (isFirst) instantiate(start, recipe.regions[1], [original, copy], entry);
-    for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], entry);
+    const destroy = recipe.regions[recipe.regions.length - 1];
+    for (const end of ends) instantiate(end, destroy, [original, copy], entry);
     restoreStack(ends, saved);
   }
 }
 
-/** Even a copy that starts with no value takes the bounds of its allocatable components from the original. */
+/**
+ * Whether a copy needs the host's original. Even an uninitialized copy takes the bounds of its allocatable components
+ * from it.
+ */
 function needsHostComponents({ fields: { var: variable } }: EntryOp, construct: Operation): boolean {
   const isHosts = !isDefinedWithin(variable, construct) && !acc.isEntryOp(variable.definingOp);
   return isHosts && memoryOf(variable)?.componentsOf?.(variable) !== undefined;
@@ -253,7 +261,7 @@ interface ReductionDims {
   readonly copies: readonly ParDim[];
   /** The dimensions whose copies are combined into the original. */
   readonly combined: readonly ParDim[];
-  /** If they are given, the copy is dropped in an `scf.execute_region` that has these dimensions. */
+  /** If this is given, the copy is destroyed in an `scf.execute_region` that has these dimensions. */
   readonly owners?: readonly ParDim[];
 }
 
@@ -300,7 +308,7 @@ function materializeReduction(
   }
 }
 
-/** Copies one of a recipe's regions to the builder's position, and gives what it yields. */
+/** Clones one of a recipe's regions at the builder's position, and returns the values that it yields. */
 function instantiate(builder: Builder, region: Region, variables: readonly Value[], entry: EntryOp): Value[] {
   if (region.blocks.length === 0) return [];
   const parameters = region.blocks[0].arguments;
@@ -315,9 +323,10 @@ function instantiate(builder: Builder, region: Region, variables: readonly Value
     if (op.attributes?.get(acc.VarNameAttr.name) === NAME_PLACEHOLDER) nameAfter(op, entry);
     const query = boundsQueries.get(op.definition);
     const asked = query && op.operands[0].definingOp;
-    if (asked?.is(acc.BoundsOp)) op.replaceWith([query!(new Integers(Builder.before(op), index), asked.fields)]);
+    if (query && asked?.is(acc.BoundsOp))
+      op.replaceWith([query(new Integers(Builder.before(op), index), asked.fields)]);
   });
-  // A stand-in keeps hold of the results while the wrapper goes.
+  // A temporary op uses the results, so that they can be found again after the wrapper is inlined.
   const holder = builder.create(scf.YieldOp, { results: wrapper.results });
   inlineRegion(wrapper);
   const results = holder.operands;

@@ -1,4 +1,4 @@
-/** Calls into the OpenACC runtime, and the constant data that such calls pass. */
+/** Emits calls to the OpenACC runtime, and the constant data that those calls pass. */
 import { Integers, type Term } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { ArrayAttr, DenseElementsAttr, StringAttr } from "../../ir/attributes.ts";
@@ -9,15 +9,17 @@ import { placeOf } from "../../ir/location.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Location, Operation, Value } from "../../ir/operation.ts";
 import { i32, i64, i8, TensorType } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import {
   constructCodes,
-  type ConstructName,
   GPU_CODE_PLACEHOLDER,
   GPU_CODE_SECTION,
   observers,
   pureFunctions,
   signatures,
+  type ConstructName,
   type RuntimeFunction,
+  type RuntimeQuery,
 } from "./abi.ts";
 
 const types: Readonly<Record<string, Type>> = { site: llvm.ptr, ptr: llvm.ptr, i32, i64 };
@@ -40,27 +42,31 @@ function positionOf(location: Location | undefined): { file: string; lineAndColu
   return { file: path, lineAndColumn: `${line};${column}` };
 }
 
+/** Converts an argument to its parameter's type. */
+function argumentOf(builder: Builder, type: Type, term: Term | undefined): Value {
+  if (type !== llvm.ptr) return new Integers(builder, type).of(known(term, "an integer argument of a runtime call"));
+  if (term === undefined) return builder.value(llvm.ZeroOp, {}, llvm.ptr); if (typeof term !== "object") throw new Error("a runtime call was given a number for a pointer"); return term;
+}
+
 export class Runtime {
   private readonly symbols: Map<string, Operation>;
   /** The names of constants, by their kind and content. */
   private readonly constants = new Map<string, string>();
   private serial = 0;
-  /** The construct whose calls are being made, which their sites name. */
+  /** The construct whose calls are being emitted, which their sites name. */
   construct: ConstructName | undefined;
 
   constructor(private readonly module: Operation) {
     this.symbols = symbolsOf(module);
   }
 
-  /** A pointer that is undefined is null. */
+  /** Emits a call, and returns its result if the function has one. An undefined argument is a null pointer. */
+  call(builder: Builder, name: RuntimeQuery, given: readonly (Term | undefined)[]): Value;
+  call(builder: Builder, name: RuntimeFunction, given: readonly (Term | undefined)[]): void;
   call(builder: Builder, name: RuntimeFunction, given: readonly (Term | undefined)[]): Value | undefined {
     const [parameters, result] = signatures[name].split("->").map((part) => part.match(/\w+/g) ?? []);
     const terms = parameters[0] === "site" ? [this.site(builder), ...given] : given;
-    const values = parameters.map((parameter, at) =>
-      types[parameter] === llvm.ptr
-        ? ((terms[at] as Value | undefined) ?? builder.value(llvm.ZeroOp, {}, llvm.ptr))
-        : new Integers(builder, types[parameter]).of(terms[at]!),
-    );
+    const values = parameters.map((parameter, at) => argumentOf(builder, types[parameter], terms[at]));
     const type = llvm.functionType(
       result ? types[result[0]] : llvm.voidType,
       parameters.map((each) => types[each]),
@@ -76,20 +82,20 @@ export class Runtime {
     return op.is(llvm.CallOp) && op.fields.callee === name;
   }
 
-  /** The address of a byte string, with a terminator added. */
+  /** Returns the address of a byte string, with a terminator added. */
   text(builder: Builder, bytes: string): Value {
     const make = (): Partial<InitialOf<typeof llvm.GlobalOp>> => ({ value: StringAttr.get(`${bytes}\0`) });
     return this.constant(builder, "text", bytes, llvm.arrayType(bytes.length + 1, i8), make);
   }
 
-  /** The address of a byte string that comes after some aligned bytes of zero, which the runtime may write. */
+  /** Returns the address of `room` aligned zero bytes, which the runtime may write, followed by a byte string. */
   textAfterRoom(builder: Builder, room: number, bytes: string): Value {
     const value = StringAttr.get(`${"\0".repeat(room)}${bytes}\0`);
     const type = llvm.arrayType(room + bytes.length + 1, i8);
     return this.constant(builder, "slot", bytes, type, () => ({ value, constant: false, alignment: 8 }));
   }
 
-  /** The address of the module's code for a GPU. */
+  /** Returns the address of the module's GPU code. */
   gpuCode(builder: Builder): Value {
     const sym_name = "__acc_gpu_code";
     if (!this.symbols.has(sym_name)) {
@@ -101,20 +107,20 @@ export class Runtime {
     return builder.value(llvm.AddressOfOp, { global_name: sym_name });
   }
 
-  /** The text that names a variable to the runtime, with where it is written. */
+  /** Returns the text that tells the runtime a variable's name and its source location. */
   describe(name: string, location: Location | undefined, unnamed = "unknown"): string {
     const { file, lineAndColumn } = positionOf(location);
     return `;${name.replaceAll(";", ",") || unnamed};${file};${lineAndColumn};;`;
   }
 
-  /** The address of an array of `i64`. */
+  /** Returns the address of a constant array of `i64`. */
   numbers(builder: Builder, numbers: readonly number[]): Value {
     const literal = `[${numbers.join(", ")}]`;
     const value = DenseElementsAttr.get({ literal, type: TensorType.get({ shape: [numbers.length], element: i64 }) });
     return this.constant(builder, "maptypes", literal, llvm.arrayType(numbers.length, i64), () => ({ value }));
   }
 
-  /** The address of an array of pointers to byte strings. */
+  /** Returns the address of a constant array of pointers to byte strings. */
   texts(builder: Builder, texts: readonly string[]): Value {
     const type = llvm.arrayType(texts.length, llvm.ptr);
     return this.aggregate(builder, "mapnames", texts.join("\0"), type, (at) =>
@@ -123,7 +129,7 @@ export class Runtime {
   }
 
   private site(builder: Builder): Value {
-    const owner = builder.block.region!.owner!;
+    const owner = builder.block.parentOp;
     const procedure = owner.has("function") ? owner : owner.closest((op) => op.has("symbol"));
     const { file, lineAndColumn } = positionOf(builder.location);
     const text = `;${file};${(procedure && nameOf(procedure)) ?? "unknown"};${lineAndColumn};;`;

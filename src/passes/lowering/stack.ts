@@ -1,4 +1,10 @@
-/** Moves stack allocations out of the loops that lowering has put them in. */
+/**
+ * Moves stack allocations out of the loops that lowering has put them in.
+ *
+ *     scf.for %i {                      %t = llvm.alloca
+ *       %t = llvm.alloca        ->      scf.for %i {
+ *       ...                               ...
+ */
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -18,7 +24,7 @@ export const hoistAllocations = definePass("acc-hoist-allocations", {
 function hoistIn(procedure: Operation): void {
   const prologue = new Prologue(procedure.body);
   const builder = new Builder(procedure.body);
-  // The entry block ends, for LLVM, at the first loop or conditional in it.
+  // For LLVM, the entry block ends at the first loop or conditional in it.
   let isAtStart = true;
   procedure.walk((op) => {
     isAtStart &&= op.block === procedure.body && op.regions.length === 0;
@@ -26,7 +32,7 @@ function hoistIn(procedure: Operation): void {
     if (op.operands.some(({ constant }) => constant === undefined)) return;
     prologue.extend(builder, () => {
       for (const use of op.uses) {
-        const size = new Cloner().op(use.value.definingOp!);
+        const size = new Cloner().op(use.value.producer);
         builder.insert(size);
         use.set(size.result);
       }
@@ -35,7 +41,7 @@ function hoistIn(procedure: Operation): void {
   });
 }
 
-/** A builder for temporaries: at the start of the function, or other isolated op, that holds an op. */
+/** Returns a builder for temporaries, at the start of the function or other isolated op that holds an op. */
 export function stackOf(op: Operation): Builder {
-  return Builder.atStart((op.closest((outer) => outer.has("isolated")) ?? op.parent!).body, op.location);
+  return Builder.atStart((op.closest((outer) => outer.has("isolated")) ?? op.parentOp).body, op.location);
 }

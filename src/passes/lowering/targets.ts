@@ -1,10 +1,11 @@
 /** The devices that a program can be built for. All that differs between them is a field here. */
 import type { Device } from "../../openacc/devices.ts";
+import type { PassOption } from "../pass.ts";
 
 export interface TargetDevice {
-  /** What `--device` calls it. */
+  /** The device's name for `--device`. */
   readonly name: DeviceName;
-  /** What the runtime calls it: see `runtime/abi.h`. */
+  /** The runtime's number for the device; see `runtime/abi.h`. */
   readonly code: number;
   /** The `device_type` whose clauses it follows unless told otherwise. */
   readonly deviceType: Device;
@@ -16,7 +17,7 @@ export interface TargetDevice {
   readonly callsHostCode: boolean;
   /** Whether its code could reach all of the host's memory, the stack included, as `-funified-memory` asks. */
   readonly reachesHostStack: boolean;
-  /** Whether `-fsanitize=openacc` can watch its code. */
+  /** Whether `-fsanitize=openacc` can check its code. */
   readonly canSanitize: boolean;
   /** How `acc-cg-to-cpu` treats its code. */
   readonly cpuMapping?: "multicore" | "emulator";
@@ -62,17 +63,17 @@ export const targetDevices: Readonly<Record<DeviceName, TargetDevice>> = {
 export interface GpuTarget {
   readonly triple: string;
   readonly dataLayout: string;
-  /** The architecture that is built for by default. The driver compiles its code for any later one. */
+  /** The default architecture. The driver compiles its code for any later one. */
   readonly oldestArch: string;
-  /** What a launch may pass. */
+  /** The greatest size of a launch's arguments. */
   readonly mostArgumentBytes: number;
 }
 
-/** The GPU of the devices whose processor is one. */
+/** The target of the devices whose processor is a GPU. */
 export const gpuTarget: GpuTarget = {
   triple: "nvptx64-nvidia-cuda",
   dataLayout: "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
-  // CUDA 13 supports none before it.
+  // CUDA 13 supports no older architecture.
   oldestArch: "sm_75",
   mostArgumentBytes: 32760,
 };
@@ -83,13 +84,13 @@ export function deviceWithCode(code: number): TargetDevice | undefined {
 
 export const defaultDevice = "emulator";
 
-export const deviceOption = {
+export const deviceOption: PassOption<DeviceName> = {
   summary: "the device that the module is lowered for",
   initial: defaultDevice,
-  choices: Object.keys(targetDevices),
+  choices: Object.values(targetDevices).map(({ name }) => name),
 };
 
-/** The device that stands for each `device_type`, where decisions are wanted and no program. */
+/** The device that stands in for each `device_type` when only the passes' decisions are wanted, and no program. */
 export const standIns: Readonly<Record<Device, DeviceName>> = {
   host: "multicore",
   multicore: "multicore",
@@ -97,7 +98,7 @@ export const standIns: Readonly<Record<Device, DeviceName>> = {
   radeon: "emulator",
 };
 
-/** The device whose decisions are shown for a `device_type`: the GPU, if we have one of that type. */
+/** Returns the device whose decisions are shown for a `device_type`: the GPU, if we have one of that type. */
 export function decidingDevice(type: Device): TargetDevice {
   const gpu = Object.values(targetDevices).find(
     ({ deviceType, processor }) => deviceType === type && processor === "gpu",

@@ -1,14 +1,21 @@
-/** In a block that cannot be reached, a value may be used before it is defined. No pass need allow for that after this one. */
+/**
+ * Erases unreachable code that would mislead later passes. In such code a value may be used before it is defined, and a
+ * call may name a function that no device has.
+ *
+ *     cf.cond_br %false, ^dead, ^next            cf.br ^next
+ *     ^dead: func.call @host_only()      ->      ^next: ...
+ *     ^next: ...
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import * as cf from "../../dialects/cf.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { successorsOf } from "../../ir/dominance.ts";
-import type { OpOf } from "../../ir/definition.ts";
+import { operandsNamed } from "../../ir/fields.ts";
 import { arithmeticOf, comparisonOf, conversionOf } from "../../ir/meaning.ts";
 import type { Block, Operation, Region, Value } from "../../ir/operation.ts";
 import { i1 } from "../../ir/types.ts";
 import { definePass } from "../pass.ts";
-import { inlineRegion, replaceOp } from "../rewrite.ts";
+import { containsOp, inlineRegion, replaceOp } from "../rewrite.ts";
 
 const DEEPEST_CONDITION = 16;
 
@@ -25,13 +32,14 @@ export const removeUnreachable = definePass("acc-remove-unreachable", {
     visit(root);
     root.walk(visit);
     for (const op of decided.reverse()) {
-      const choice = choiceOf(op)!;
+      const choice = choiceOf(op);
+      if (choice === undefined) continue;
       if (op.regions[1 - choice].blocks.some(({ ops }) => ops.some(holdsCall))) inlineRegion(op, op.regions[choice]);
     }
   },
 });
 
-/** Whether a value is other than zero, if constants decide that. */
+/** Returns whether a value is nonzero, if constants decide that. */
 function truthOf(value: Value, depth = 0): boolean | undefined {
   const { constant, definingOp: op } = value;
   if (constant !== undefined) return constant !== 0n;
@@ -45,11 +53,12 @@ function truthOf(value: Value, depth = 0): boolean | undefined {
   if (operator === "and" && (left === false || right === false)) return false;
   if (operator === "or" && (left || right)) return true;
   if (left === undefined || right === undefined) return undefined;
-  if (operator) return operator === "xor" ? left !== right : operator === "and" || operator === "or" ? left : undefined;
+  if (operator === "xor") return left !== right;
+  if (operator) return operator === "and" || operator === "or" ? left : undefined;
   return !right && (relation === "==" || relation === "!=") ? left === (relation === "!=") : undefined;
 }
 
-/** Which region or successor a conditional takes, if that is always the same. */
+/** Returns the region or successor that a conditional takes, if it always takes the same one. */
 function choiceOf(op: Operation | undefined): number | undefined {
   const truth = op?.has("conditional") ? truthOf(op.operands[0]) : undefined;
   return truth === undefined ? undefined : Number(!truth);
@@ -62,31 +71,33 @@ function prune(region: Region): void {
   const decided = new Map<Operation, number>();
   for (const block of reached) {
     const choice = choiceOf(block.terminator);
-    if (choice !== undefined) decided.set(block.terminator!, choice);
+    if (choice !== undefined) decided.set(block.lastOp, choice);
     for (const next of successorsOf(block).filter((_, at) => (choice ?? at) === at)) reached.add(next);
   }
   const dead = region.blocks.flatMap((block) => (reached.has(block) ? [] : block.ops));
   if (!dead.some(holdsDirective) && !(decided.size > 0 && dead.some(holdsCall))) return;
-  for (const [branch, choice] of decided) {
-    const { trueDest, falseDest, trueDestOperands, falseDestOperands } = (branch as OpOf<typeof cf.CondBranchOp>)
-      .fields;
-    const [dest, destOperands] = choice === 0 ? [trueDest, trueDestOperands] : [falseDest, falseDestOperands];
-    replaceOp(branch, (branch.is(cf.CondBranchOp) ? cf.BranchOp : llvm.BrOp) as typeof cf.BranchOp, {
-      dest,
-      destOperands,
-    });
-  }
+  for (const [branch, choice] of decided) foldBranch(branch, choice);
   for (const op of dead) op.erase();
   region.blocks = region.blocks.filter((block) => reached.has(block));
 }
 
-function holdsCall(op: Operation): boolean {
-  let found = op.definition.roles.callee !== undefined;
-  op.walk((each) => void (found ||= each.definition.roles.callee !== undefined));
-  return found;
+/** Replaces a conditional branch with a branch to one of its successors. */
+function foldBranch(branch: Operation, choice: number): void {
+  const dest = branch.successors[choice];
+  const destOperands = operandsNamed(branch, choice === 0 ? "trueDestOperands" : "falseDestOperands");
+  if (branch.is(cf.CondBranchOp)) replaceOp(branch, cf.BranchOp, { dest, destOperands });
+  else replaceOp(branch, llvm.BrOp, { dest, destOperands });
 }
 
-/** The end of a `declare` region does not count: it shows that the region's data is visible, and so is better kept. */
+function holdsCall(op: Operation): boolean {
+  const isCall = (each: Operation): boolean => each.definition.roles.callee !== undefined;
+  return isCall(op) || containsOp(op, isCall);
+}
+
+/**
+ * Whether an op is or holds a directive. The end of a `declare` region does not count: it shows that the region's data
+ * is visible, so it is better kept.
+ */
 function holdsDirective(op: Operation): boolean {
   let found = false;
   const visit = (each: Operation): void => {

@@ -39,7 +39,7 @@ class ReachingWrites {
 
   constructor(private readonly variable: Identity) {}
 
-  /** Gives the writers that reach the region's exits. */
+  /** Returns the writers that reach the region's exits. */
   region({ blocks }: Region, entering: Writers): Writers {
     if (blocks.length === 0) return entering;
     const atStart = new Map<Block, Writers>([[blocks[0], entering]]);

@@ -15,7 +15,7 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import { typeText } from "../../ir/print/entities.ts";
 import { opPrinter } from "../../ir/print/index.ts";
 import { isPointerLike } from "../../ir/types.ts";
-import { viewsOf } from "../analysis/variables.ts";
+import { viewedRoot } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 import { markedOps } from "./marks.ts";
 
@@ -28,7 +28,10 @@ interface Pointer {
   readonly storage: Storage | undefined;
 }
 
-/** An action emits its code and gives the lines that describe it. If it cannot, it emits nothing and gives undefined. */
+/**
+ * An action emits its code and returns the lines that describe it. If it cannot, it emits nothing and returns
+ * undefined.
+ */
 type Action = (builder: Builder, pointer: Pointer) => string[] | undefined;
 
 /** The number that `store` writes. */
@@ -55,7 +58,7 @@ const actions: Readonly<Record<string, Action>> = {
     return [`needs free: ${storage.release !== undefined}`];
   },
   free(builder, { host, value }) {
-    const allocation = viewsOf(value).at(-1)?.definingOp;
+    const allocation = viewedRoot(value).definingOp;
     if (allocation?.has("alloca")) return [];
     if (!allocation?.has("allocates") || !host.free) return undefined;
     host.free(builder, value);

@@ -53,7 +53,7 @@ export const testRecipePopulate = definePass("test-acc-recipe-populate", {
   },
 });
 
-/** Gives the line that tells the name of the recipe which the op's `test.recipe_name` asks for. */
+/** Returns the line that shows the name of the recipe that the op's `test.recipe_name` asks for. */
 function describeRecipeName(op: Operation, diagnostics: Diagnostics): string | undefined {
   const kind = op.attributes?.get("test.recipe_name")?.as(acc.RecipeKindAttr);
   if (kind === undefined || op.resultCount === 0) return undefined;

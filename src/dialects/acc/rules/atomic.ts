@@ -1,12 +1,13 @@
 /** The rules of the `atomic` construct's ops. */
 import type { Report } from "../../../ir/definition.ts";
 import type { Type } from "../../../ir/entity.ts";
+import { valueIn } from "../../../ir/fields.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { pointee } from "../../../ir/types.ts";
 import { never, rules } from "./clauses.ts";
 
-function pointsTo(address: unknown, type: Type): boolean {
-  return (pointee((address as Value).type) ?? type) === type;
+function pointsTo(address: Value, type: Type): boolean {
+  return (pointee(address.type) ?? type) === type;
 }
 
 export const read = rules(
@@ -14,13 +15,16 @@ export const read = rules(
 );
 
 export const write = rules(
-  never("address must dereference to value type", ({ x, expr }) => !pointsTo(x, (expr as Value).type)),
+  never(
+    "address must dereference to value type",
+    (fields) => !pointsTo(valueIn(fields, "x"), valueIn(fields, "expr").type),
+  ),
 );
 
 export const update = rules(({ fields, body }) => {
   if (body?.arguments.length !== 1) return "the region must accept exactly one argument";
   const [{ type }] = body.arguments;
-  if (!pointsTo(fields.x, type)) {
+  if (!pointsTo(valueIn(fields, "x"), type)) {
     return "the type of the operand must be a pointer type whose element type is the same as that of the region argument";
   }
   const yielded = body.last?.operands;
@@ -28,7 +32,7 @@ export const update = rules(({ fields, body }) => {
   return yielded[0].type === type ? undefined : "input and yielded value must have the same type";
 });
 
-/** By the two ops, what is wrong if their variables differ. */
+/** The message for each valid pair of ops in a capture, if their variables differ. */
 const sequences: Readonly<Record<string, string | undefined>> = {
   "acc.atomic.update acc.atomic.read": "updated variable in atomic.update must be captured in second operation",
   "acc.atomic.read acc.atomic.update": "captured variable in atomic.read must be updated in second operation",

@@ -1,7 +1,7 @@
-/** Rules for the clauses that several acc ops have. Each gives the first that is broken, if any is. */
+/** Rules for the clauses that several acc ops have. A rule returns its message if the op breaks it. */
 import type { Fields, Report } from "../../../ir/definition.ts";
+import { listIn } from "../../../ir/fields.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import type { DeviceType } from "../attributes.ts";
 
 export type Rule = (op: Operation) => string | undefined;
 
@@ -20,15 +20,13 @@ export function never(message: string, test: (fields: Fields, op: Operation) => 
   return (op) => (test(op.fields, op) ? message : undefined);
 }
 
-export function listIn<T>(fields: Fields, name: string): readonly T[] {
-  return (fields[name] as readonly T[] | undefined) ?? [];
-}
-
 export function needsData(message: string, unless?: string): Rule {
   return never(message, (fields) => listIn(fields, "dataClauseOperands").length === 0 && !(unless && fields[unless]));
 }
 
-/** Each data operand is the result of an op with one of these names, less `acc.`, or of an `acc.map_info`. */
+/**
+ * Requires each data operand to be the result of an `acc.map_info`, or of an op with one of these names after `acc.`.
+ */
 export function dataFrom(names: readonly string[], message: string): Rule {
   const allowed = new Set([...names, "map_info"].map((name) => `acc.${name}`));
   return never(message, (fields) =>
@@ -46,7 +44,7 @@ export const copies: Rule = ({ fields }) => {
   return undefined;
 };
 
-/** There is a device for each operand in `field`. */
+/** Requires a device for each operand in `field`. */
 export function onePerDevice(keyword: string, field: string): Rule {
   return never(
     `${keyword} operands count must match ${keyword} device_type count`,
@@ -55,11 +53,12 @@ export function onePerDevice(keyword: string, field: string): Rule {
   );
 }
 
-/** The operands in `field` are divided into segments, and there is a device for each segment. */
+/** Requires the operands in `field` to be divided into segments, with a device for each segment. */
 export function segmentPerDevice(keyword: string, field: string, most = Infinity): Rule {
   return ({ fields }) => {
     const sizes = listIn<number>(fields, `${field}Segments`);
-    const devices = fields[`${field}DeviceType`] as readonly DeviceType[] | undefined;
+    const devicesField = `${field}DeviceType`;
+    const devices = fields[devicesField] === undefined ? undefined : listIn(fields, devicesField);
     const { length } = listIn(fields, field);
     if (sizes.some((size) => size > most)) return `${keyword} expects a maximum of ${most} values per segment`;
     if (
@@ -90,7 +89,7 @@ export const queueConflicts = [
   ),
 ];
 
-/** For the directives that have one queue, whatever the device. */
+/** The rules of the directives that have one queue for all devices. */
 export const singleQueue = [
   never("async attribute cannot appear with asyncOperand", (fields) => fields.async && fields.asyncOperand),
   never(
@@ -103,7 +102,7 @@ export const singleQueue = [
   ),
 ];
 
-/** No region gives values back, since the op has no results for them. */
+/** A region must yield as many values as its op has results. */
 export const yieldsResults = never("has a region that yields values which do not match its results", (_, op) =>
   op.regions[0].blocks.some(({ last }) => last?.name === "acc.yield" && last.uses.length !== op.results.length),
 );

@@ -7,16 +7,16 @@ import { isPointerLike } from "../../../ir/types.ts";
 import type { DataClause, DataModifier } from "../attributes.ts";
 
 interface DataRule {
-  /** The clauses, other than its own, that it may be a part of. */
+  /** The clauses, other than its own, that the op may be a part of. */
   readonly partOf?: readonly DataClause[];
   readonly modifiers?: readonly DataModifier[];
-  /** What a message calls it, if not by its name. */
+  /** The op's name in messages, if that is not its own name. */
   readonly called?: string;
 }
 
 const MOVING = ["alwaysin", "alwaysout", "capture"] as const;
 
-/** By op. `getdeviceptr` stands in for any other, and has no rules. */
+/** The rules of each data op. `getdeviceptr` can stand in for any other op, and has no rules. */
 const dataRules: Readonly<Record<string, DataRule | undefined>> = {
   copyin: { partOf: ["acc_copyin_readonly", "acc_copy", "acc_reduction"], modifiers: ["readonly", ...MOVING] },
   create: { partOf: ["acc_create_zero", "acc_copyout", "acc_copyout_zero"], modifiers: ["zero", ...MOVING] },
@@ -52,7 +52,7 @@ interface DataFields {
   readonly recipe?: string;
 }
 
-/** The verifier of the data op with this name and this clause of its own. */
+/** Returns the verifier for the data op with this name, whose own clause is `own`. */
 export function dataVerifier(name: string, own: DataClause) {
   return ({ fields, results }: Operation<DataFields>, report: Report, symbols: SymbolLookup): void => {
     if (name === "getdeviceptr") return;

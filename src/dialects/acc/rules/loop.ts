@@ -1,7 +1,8 @@
 /** The rules of `acc.loop`. */
+import { listIn } from "../../../ir/fields.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import type { DeviceType } from "../attributes.ts";
-import { copies, listIn, never, onePerDevice, rules, segmentPerDevice, yieldsResults, type Rule } from "./clauses.ts";
+import { copies, never, onePerDevice, rules, segmentPerDevice, yieldsResults, type Rule } from "./clauses.ts";
 
 function sameLength(first: string, second: string, message: string): Rule {
   return never(message, (fields) => listIn(fields, first).length !== listIn(fields, second).length);

@@ -1,7 +1,8 @@
 /** The rules of recipes and routines. */
+import { listIn } from "../../../ir/fields.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import type { DeviceType } from "../attributes.ts";
-import { listIn, never, rules, type Rule } from "./clauses.ts";
+import { never, rules, type Rule } from "./clauses.ts";
 
 /** Whether a region's first arguments have the recipe's type. */
 function takes({ fields, regions }: Operation, position: number, count: number): boolean {

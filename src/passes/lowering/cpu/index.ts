@@ -1,4 +1,11 @@
-/** Maps device code onto a CPU, where a gang is one thread and inner loops are left for LLVM to vectorise. */
+/**
+ * Maps device code onto a CPU, where a gang is one thread and inner loops are left for LLVM to vectorize.
+ *
+ *     scf.parallel (%i) = (0) to (%n) {gang} {          %first, %end = <this gang's part of 0 to %n>
+ *       scf.parallel (%j) {vector} { <body> }     ->    scf.for %i = %first to %end {
+ *     }                                                   scf.for %j { <body> }
+ *                                                       }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
@@ -71,10 +78,15 @@ function mapCode(code: Operation, host: KernelHost, runtime: Runtime): void {
   lowerAtomics(code, host, runtime);
 }
 
-/** The innermost of several collapsed levels stays whole, so that it can be vectorised. */
+/**
+ * Partitions a loop among gangs. The innermost of several collapsed levels stays whole, so that it can be vectorized.
+ */
 function mapLoop(loop: Parallel, runtime: Runtime): void {
   const dim = dimsOf(loop).find(isGangDim);
-  if (!dim) return void serialize(loop);
+  if (!dim) {
+    serialize(loop);
+    return;
+  }
   const gang = gangOf(Builder.before(loop), runtime, dim);
   partition(loop, gang, loop.attributes?.has(CYCLIC) ? "cyclic" : "block", Math.max(loop.fields.step.length - 1, 1));
 }

@@ -1,4 +1,4 @@
-/** What makes kernels quicker on a CPU's cores. None of it changes what a program may rely on. */
+/** Tunes kernels for a CPU's cores, without changing anything that a program may rely on. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
@@ -13,10 +13,12 @@ import { HostValues } from "../device/host-values.ts";
 import { findWidth } from "../device/outline.ts";
 import { dimsOf, GANG_DIMS, isGangDim } from "../dimensions.ts";
 
-/** About as many ops, counted before they are optimised, as one core runs in the time that it takes to wake the others. */
+/** Roughly how many unoptimized ops one core runs in the time that it takes to wake the others. */
 const OPS_WORTH_SHARING = 50_000;
 
-/** How many ops each iteration runs at most, if that is plain to see. */
+/**
+ * Returns the greatest number of ops that an iteration runs, if it has no loop, call or other work of unknown length.
+ */
 function lengthOf(loop: Operation): number | undefined {
   let length = 0;
   loop.walk((op) => {
@@ -35,7 +37,7 @@ function assignsArray(op: Operation): boolean {
   return !type || host?.category(target, type) === "array";
 }
 
-/** Has one gang run a kernel that is a single short loop, where the program leaves the number open. */
+/** Launches one gang for a kernel that is a single short loop, unless the program sets the number of gangs. */
 export function shortenLaunch(kernel: OpOf<typeof acc.ComputeRegionOp>): void {
   const gangs = findWidth(kernel, GANG_DIMS[0]);
   const loops = kernel.collect(scf.ParallelOp).filter((loop) => dimsOf(loop).some(isGangDim));
@@ -50,13 +52,18 @@ export function shortenLaunch(kernel: OpOf<typeof acc.ComputeRegionOp>): void {
   gangs.set({ launchArg });
 }
 
-/** The field that holds an op's fast-math flags, if it is one of those that a sum or a product is made of. */
+/**
+ * Returns the field that holds an op's fast-math flags, if the op is an addition, a subtraction or a multiplication.
+ */
 function flagFieldOf(op: Operation): string | undefined {
   const operator = arithmeticOf(op)?.operator;
   return operator === "add" || operator === "sub" || operator === "mul" ? op.definition.meaning.fastMath : undefined;
 }
 
-/** A reduction's terms may be combined in any order, and LLVM needs telling so to vectorise one. */
+/**
+ * Marks a reduction's arithmetic as `reassoc`. Its terms may be combined in any order, but LLVM vectorizes it only if
+ * it is told so.
+ */
 export function allowReassociation(code: Operation): void {
   for (const [variable, accesses] of accessesWithin(code)) {
     if (typeof variable === "string" || !variable.definingOp?.is(acc.ReductionInitOp)) continue;
@@ -72,7 +79,8 @@ export function allowReassociation(code: Operation): void {
       }
       if (users.length !== 1 || !stores.has(users[0])) continue;
       for (const [step, field] of steps) {
-        step.set({ [field]: [...new Set([...(step.fields[field] as string[]), "reassoc"])] });
+        const flags = [step.fields[field], "reassoc"].flat();
+        step.set({ [field]: [...new Set(flags)] });
       }
     }
   }

@@ -1,4 +1,7 @@
-/** The modifier `capture` (OpenACC 2.7.4) asks for a copy apart from the host's data, which only separate memory gives. */
+/**
+ * Refuses the modifier `capture` (OpenACC 2.7.4) on a device that shares the host's memory, since it asks for a
+ * separate copy. The IR stays as it is.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import { spanOf } from "../../../ir/module.ts";
 import { definePass } from "../../pass.ts";

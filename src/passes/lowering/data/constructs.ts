@@ -1,10 +1,10 @@
-/** Which of the standard's constructs an op stands for, as tools are told. */
+/** Finds which of the standard's constructs an op stands for, as the runtime reports it to profiling tools. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { StringAttr } from "../../../ir/attributes.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import type { ConstructName } from "../abi.ts";
 
-/** On a kernel environment whose kernels have been outlined: the name of the op that they came from. */
+/** This attribute, on a kernel environment whose kernels have been outlined, holds the name of the original op. */
 export const ORIGIN = "acc.origin";
 
 const constructs: readonly (readonly [{ readonly name: string }, ConstructName])[] = [

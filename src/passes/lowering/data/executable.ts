@@ -1,9 +1,10 @@
-/** Lowers the directives that move no data, and the `if`, `async` and `wait` clauses of all that do. */
+/** Lowers the directives that move no data, and the `if`, `async` and `wait` clauses of those that do. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
 import type { Term } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { operandNamed, operandsNamed } from "../../../ir/fields.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ASYNC_NO_VALUE, ASYNC_SYNC, CURRENT_DEVICE, deviceTypeCodes } from "../abi.ts";
 import type { Runtime } from "../runtime.ts";
@@ -13,22 +14,22 @@ export function conditionally(builder: Builder, condition: Value | undefined, em
   else emit();
 }
 
-/** Some ops have one `async` and one `wait` for every device. */
+/** Whether an op has a single `async` and a single `wait` for all device types. */
 function hasOneQueue(op: Operation): boolean {
   return op.is(acc.EnterDataOp) || op.is(acc.ExitDataOp) || op.is(acc.WaitOp);
 }
 
-/** The queue of a directive's `async` clause, if it has one on this device. */
+/** Returns the queue of a directive's `async` clause, if it has one on this device. */
 export function queueOf(op: Operation, device: DeviceType): Term | undefined {
-  if (hasOneQueue(op)) return op.fields.async ? ASYNC_NO_VALUE : (op.fields.asyncOperand as Value | undefined);
+  if (hasOneQueue(op)) return op.fields.async ? ASYNC_NO_VALUE : operandNamed(op, "asyncOperand");
   const [group] = acc.perDevice.async.readFor(op.fields, device);
   return group && (group.values[0] ?? ASYNC_NO_VALUE);
 }
 
 function waitsOf(op: Operation, device: DeviceType): acc.Group[] {
   if (!hasOneQueue(op)) return acc.perDevice.wait.readFor(op.fields, device);
-  const queues = op.fields.waitOperands as Value[];
-  const number = op.fields.waitDevnum as Value | undefined;
+  const queues = operandsNamed(op, "waitOperands");
+  const number = operandNamed(op, "waitDevnum");
   if (queues.length === 0 && !op.fields.wait && !op.is(acc.WaitOp)) return [];
   return [{ device, devnum: number !== undefined, values: number ? [number, ...queues] : queues }];
 }
@@ -48,10 +49,10 @@ export function isDeviceDirective(op: Operation): boolean {
   return op.is(acc.InitOp) || op.is(acc.ShutdownOp) || op.is(acc.SetOp);
 }
 
-/** `wait`, `init`, `shutdown` or `set`. */
+/** Lowers `wait`, `init`, `shutdown` or `set` to runtime calls. */
 export function lowerExecutable(op: Operation, runtime: Runtime, device: DeviceType): void {
   const builder = Builder.before(op);
-  conditionally(builder, op.fields.ifCond as Value | undefined, () => {
+  conditionally(builder, operandNamed(op, "ifCond"), () => {
     if (op.is(acc.InitOp) || op.is(acc.ShutdownOp)) {
       for (const type of op.fields.device_types ?? ["none"]) {
         const name = op.is(acc.InitOp) ? "__acc_init" : "__acc_shutdown";

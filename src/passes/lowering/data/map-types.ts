@@ -1,4 +1,4 @@
-/** The map type that a data op and its directive stand for. */
+/** Computes the runtime's map type for a data op and its directive. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
@@ -6,16 +6,19 @@ import type { Operation } from "../../../ir/operation.ts";
 import { PATH } from "../../acc/implicit-members.ts";
 import type { MapBit } from "../abi.ts";
 
-/** On a data op: it only finds a device address, and keeps no count. */
+/** This attribute marks a data op that only looks up a device address, and changes no reference count. */
 export const LOOKUP = "acc.lookup";
 
-/** On a data op: its allocatable may have other memory at the end of the construct than at the start. */
+/** This attribute marks a data op whose allocatable may be reallocated during the construct. */
 export const REALLOCATED = "acc.reallocated";
 
-/** On a data op: only one thread uses its variable, and only once or twice. */
+/** This attribute marks a data op whose variable only one thread uses, and only once or twice. */
 export const RESULT = "acc.result";
 
-/** On a data op: device code stores a pointer in its variable, which comes back as the host's address. */
+/**
+ * This attribute marks a data op whose variable receives a device pointer, which the runtime translates back to a host
+ * address.
+ */
 export const HOST_ADDRESS = "acc.host_address";
 
 const { entryOps, exitOps } = acc;
@@ -42,7 +45,7 @@ const bitsByModifier: Readonly<Record<string, MapBit>> = {
   alwaysout: "alwaysFrom",
 };
 
-/** Whether the runtime has any part in it. */
+/** Whether a data op needs the runtime at all. */
 export function isMapped({ definition }: EntryOp): boolean {
   return definition !== acc.entryOps.deviceptr && definition !== acc.entryOps.declare_link;
 }
@@ -54,7 +57,9 @@ export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
   const bits = new Set([entry, ...exits].flatMap(({ definition }) => bitsByOp.get(definition) ?? []));
   const isDeclare = declareOps.has(directive.definition);
   const isRegion = directive.regions.length > 0;
-  const when = (condition: unknown, bit: MapBit): void => void (condition && bits.add(bit));
+  const when = (condition: unknown, bit: MapBit): void => {
+    if (condition) bits.add(bit);
+  };
 
   for (const modifier of modifiers) when(bitsByModifier[modifier], bitsByModifier[modifier]);
   when(dataClause.endsWith("_zero"), "zero");

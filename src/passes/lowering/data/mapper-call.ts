@@ -1,14 +1,15 @@
-/** The arrays that describe one directive's operands to the runtime, and the calls that take them. */
+/** Emits the arrays that describe one directive's operands to the runtime, and the calls that take them. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { memoryOf, type Builders } from "../../../hosts/index.ts";
+import type { Builders } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i64, index } from "../../../ir/types.ts";
-import { lowerOf, upperOf, type Bounds } from "../../analysis/bounds.ts";
+import { boundsOfOperand, lowerOf, upperOf } from "../../analysis/bounds.ts";
+import { requireMemory } from "../../host-access.ts";
 import { ASYNC_SYNC, CURRENT_DEVICE, mapBits } from "../abi.ts";
 import type { Runtime } from "../runtime.ts";
 import { mapBitsOf } from "./map-types.ts";
@@ -16,7 +17,7 @@ import { encodeOperand, storeWord, wordAt, type MapperOperand } from "./operands
 
 export type Phase = "begin" | "end" | "update";
 
-/** Whether code uses the device copy that an entry op gives, beyond handing it to directives and exit ops. */
+/** Whether code uses an entry op's device copy, other than by passing it to directives and exit ops. */
 function isUsed({ result }: EntryOp): boolean {
   return result.uses.some(({ owner, field }) => field !== "dataClauseOperands" && !acc.isExitOp(owner));
 }
@@ -24,9 +25,9 @@ function isUsed({ result }: EntryOp): boolean {
 export class MapperCall {
   private readonly operands: MapperOperand[] = [];
   private readonly types: number[] = [];
-  private readonly arrays: readonly (Value | undefined)[];
+  private readonly arrays: readonly [bases: Value, begins: Value, sizes: Value, sections: Value | undefined];
 
-  /** Fills the arrays, at the builder's position. */
+  /** Emits the code that fills the arrays, at the builder's position. */
   constructor(
     at: Builders,
     private readonly runtime: Runtime,
@@ -37,7 +38,7 @@ export class MapperCall {
     for (const entry of entries) {
       const bits = mapBitsOf(entry, directive);
       if (isUsed(entry) && !bits.has("attach")) bits.add("returned");
-      this.operands.push(encodeOperand(at, entry, memoryOf(entry.fields.var)!, bits));
+      this.operands.push(encodeOperand(at, entry, requireMemory(entry.fields.var), bits));
       this.types.push([...bits].reduce((type, bit) => type + mapBits[bit], 0));
     }
     const fill = (type: Type, wordOf: (operand: MapperOperand) => Value): Value => {
@@ -69,29 +70,31 @@ export class MapperCall {
     if (phase === "begin") for (const entry of entries) this.copyComponents(builder, entry, queue);
   }
 
-  /** Allocatable components are part of the value that a private copy starts from. */
+  /** Copies the allocatable components of a `firstprivate` variable, which are part of the copy's initial value. */
   private copyComponents(builder: Builder, { definition, fields }: EntryOp, queue: Term = ASYNC_SYNC): void {
-    const memory = memoryOf(fields.var)!;
+    const memory = requireMemory(fields.var);
     const forEachComponent = definition === acc.entryOps.firstprivate_map && memory.componentsOf?.(fields.var);
     if (!forEachComponent) return;
     const math = new Integers(builder, index);
-    const bounds = fields.bounds.map(({ definingOp }) => definingOp!.fields as Bounds);
+    const bounds = fields.bounds.map(boundsOfOperand);
     const section = bounds.map((each) => [lowerOf(math, each), upperOf(math, each)] as const);
     forEachComponent(builder, section, (address) =>
       this.runtime.call(builder, "__acc_copy_component", [memory.toPointer(builder, address), queue]),
     );
   }
 
-  /** After the `begin` call: gives code the device copies, and puts the bases back for the `end` call. */
+  /**
+   * Redirects uses to the device addresses that the `begin` call returned, and restores the bases for the `end` call.
+   */
   takeAddresses(at: Builders): void {
     const { builder } = at;
-    const bases = this.arrays[0]!;
+    const [bases] = this.arrays;
     this.entries.forEach((entry, position) => {
       if (!isUsed(entry) || entry.definition === acc.entryOps.attach) return;
       const origin = builder.value(llvm.LoadOp, { addr: wordAt(builder, bases, position) }, llvm.ptr);
       storeWord(builder, bases, position, this.operands[position].base);
       const variable = entry.fields.var;
-      const copy = memoryOf(variable)!.relocate(at, variable, origin);
+      const copy = requireMemory(variable).relocate(at, variable, origin);
       entry.result.replaceUsesWith(copy, ({ owner, field }) => field !== "dataClauseOperands" && !acc.isExitOp(owner));
     });
   }

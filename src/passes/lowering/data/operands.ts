@@ -1,9 +1,9 @@
-/** Works out the addresses and size that a mapper call takes for one data op. */
+/** Computes the addresses and the size that a mapper call takes for one data op. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { hostOf, memoryOf, type Builders, type Footprint, type Memory } from "../../../hosts/index.ts";
+import { hostOf, type Builders, type Footprint, type Memory } from "../../../hosts/index.ts";
 import { IntegerAttr } from "../../../ir/attributes.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
@@ -11,6 +11,7 @@ import type { Value } from "../../../ir/operation.ts";
 import { i64, i8 } from "../../../ir/types.ts";
 import { STEP } from "../../acc/implicit-members.ts";
 import { lengthOf, lowerOf } from "../../analysis/bounds.ts";
+import { rawPointer } from "../../host-access.ts";
 import type { MapBit } from "../abi.ts";
 import { REALLOCATED } from "./map-types.ts";
 
@@ -20,28 +21,28 @@ export interface MapperOperand {
   readonly base: Value;
   readonly begin: Value;
   readonly size: Term;
-  /** A `Section` of runtime/abi.h, where the elements need not be contiguous. */
+  /** A `Section` of runtime/abi.h, if the elements may not be contiguous. */
   readonly section?: Value;
 }
 
 interface Dimension {
   readonly lower: Term;
   readonly length: Term;
-  /** In bytes. */
+  /** The stride is in bytes. */
   readonly stride: Term;
-  /** One if it is reached through pointers. For a step of a path, its bits. */
+  /** This is 1 if the dimension is reached through pointers. For a step of a path, it holds the step's bits. */
   readonly indirect: number;
 }
 
 const POINTER_SIZE = 8;
 
-/** Adds to `bits` what the operand's form calls for. */
+/** Emits the description of one operand, and adds to `bits` the map-type bits that its form needs. */
 export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits: Set<MapBit>): MapperOperand {
   const { builder } = at;
   const math = new Integers(builder);
   const { var: variable, varType, varPtrPtr } = entry.fields;
   const footprint = memory.measure(at, variable, varType);
-  const boundsOps = (values: readonly Value[]): BoundsOp[] => values.map(({ definingOp }) => definingOp as BoundsOp);
+  const boundsOps = (values: readonly Value[]): BoundsOp[] => values.map(({ producer }) => producer.cast(acc.BoundsOp));
   let bounds = boundsOps(entry.fields.bounds);
 
   if (bits.has("path")) {
@@ -65,7 +66,7 @@ export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits
   }
 
   const { origin } = footprint;
-  const base = varPtrPtr ? memoryOf(varPtrPtr)!.toPointer(builder, varPtrPtr) : origin;
+  const base = varPtrPtr ? rawPointer(builder, varPtrPtr) : origin;
   if (varPtrPtr || bits.has("attach")) bits.add("throughPointer");
   // A pointer says where its target starts, but not how far it goes.
   const onlyPoints = bits.has("attach") || (bits.has("lookup") && (varPtrPtr !== undefined || bits.has("present")));
@@ -84,7 +85,7 @@ export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits
   if (dimensions.length > 1) return { base, begin, size, section: writeSection(at, origin, elementSize, dimensions) };
   if (!footprint.hasMembers || !bits.has("implicit") || !bits.has("to")) return { base, begin, size };
 
-  // The runtime tells a section of it that is present from a member that is by the size of its elements.
+  // The runtime uses the element size to tell whether a present part of the variable is a section or a member.
   const stride = math.max(footprint.elementSize, 1);
   const elements = { lower: math.divide(offset, stride), length: math.divide(size, stride), stride, indirect: 0 };
   return { base, begin, size, section: writeSection(at, origin, stride, [elements]) };
@@ -99,7 +100,10 @@ function dimensionOf(math: Integers, { fields, attributes }: BoundsOp, stride: T
   };
 }
 
-/** Bounds stand for the outermost dimensions; those of the type that they leave over make up an element. */
+/**
+ * Computes the dimensions of a section. The bounds cover the outermost dimensions, and the type's remaining dimensions
+ * make up one element.
+ */
 function dimensionsOf(
   math: Integers,
   footprint: Extract<Footprint, { origin: Value }>,

@@ -1,17 +1,24 @@
-/** The one lowering of data directives: to calls of the runtime. */
+/**
+ * Lowers data directives to runtime calls.
+ *
+ *     %d = acc.copyin varPtr(%a)                  __tgt_target_data_begin_mapper(<%a, its size, "to" and "from">)
+ *     acc.data dataOperands(%d) { <body> }   ->   <body>
+ *     acc.copyout accPtr(%d) to varPtr(%a)        __tgt_target_data_end_mapper(<the same>)
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import { memoryOf, type Builders } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { operandNamed } from "../../../ir/fields.ts";
 import { spanOf } from "../../../ir/module.ts";
-import type { Operation, Value } from "../../../ir/operation.ts";
+import type { Operation } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
-import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { dataEntriesOf } from "../../analysis/visible-clauses.ts";
 import { definePass } from "../../pass.ts";
-import { inlineRegion } from "../../rewrite.ts";
+import { inlineRegion, opsWithin } from "../../rewrite.ts";
 import { ASYNC_SYNC, CURRENT_DEVICE, HOST_DEVICE } from "../abi.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
@@ -20,7 +27,9 @@ import { conditionally, emitWaits, isDeviceDirective, lowerExecutable, queueOf }
 import { isMapped } from "./map-types.ts";
 import { MapperCall, type Phase } from "./mapper-call.ts";
 
-/** The call that each directive starts with. One that has a region also ends with a call, unless it is `host_data`. */
+/**
+ * The call that each directive starts with. A directive with a region also ends with a call, unless it is `host_data`.
+ */
 const firstPhases = new Map<unknown, Phase>([
   [acc.EnterDataOp, "begin"],
   [acc.ExitDataOp, "end"],
@@ -48,15 +57,14 @@ element sizes honoured; [the runtime's page](../runtime.md) gives the map types.
 data operands. The calls are in the LLVM dialect, and the arithmetic and conditions around them in \`arith\` and \`scf\`.`,
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
-    const ops: Operation[] = [];
-    module.walk((op) => void (isConverted(op) && ops.push(op)));
-    const converter = new Converter(new Runtime(module), options["device-type"] as DeviceType, diagnostics);
+    const ops = opsWithin(module, isConverted);
+    const converter = new Converter(new Runtime(module), options["device-type"], diagnostics);
     for (const op of ops) if (op.block) converter.convert(op);
     for (const op of ops.reverse()) if (op.block) eraseIfDone(op);
   },
 });
 
-/** An entry op that no construct holds any longer stands for its variable, and its exit ops have had their effect. */
+/** Erases a data op that lowering no longer needs. An entry op that no construct uses is replaced by its variable. */
 function eraseIfDone(op: Operation): void {
   const isHeld = (entry: Operation): boolean =>
     entry.result.uses.some(
@@ -81,17 +89,18 @@ class Converter {
     if (op.is(acc.WaitOp) || isDeviceDirective(op)) return lowerExecutable(op, this.runtime, this.device);
     const firstPhase = firstPhases.get(op.definition);
     if (!firstPhase) return;
-    const entries = entriesOf(op.fields.dataClauseOperands).filter(isMapped);
+    const entries = dataEntriesOf(op).filter(isMapped);
     if (!entries.every((entry) => this.isLowerable(entry))) return;
     const at: Builders = { builder: Builder.before(op), stack: stackOf(op) };
     const isCompute = op.attributes?.has(ORIGIN) === true;
     if (isCompute) this.runtime.call(at.builder, "__acc_begin_construct", [queueOf(op, this.device) ?? ASYNC_SYNC]);
     if (isCompute) this.runtime.call(Builder.after(op), "__acc_end_construct", []);
     const call = entries.length > 0 ? new MapperCall(at, this.runtime, entries, op) : undefined;
-    const condition = op.fields.ifCond as Value | undefined;
+    const condition = operandNamed(op, "ifCond");
     const queue = queueOf(op, this.device);
 
-    // Where addresses are wanted whatever the condition, the runtime is asked for the host's.
+    // If code needs addresses whatever the condition, the call is always made, and returns the host's addresses when
+    // the condition is false.
     const always = condition !== undefined && call?.givesAddresses === true;
     const target = always ? new Integers(at.builder).select(condition, CURRENT_DEVICE, HOST_DEVICE) : undefined;
     const perform = (builder: Builder, phase: Phase, waits: boolean): void => {

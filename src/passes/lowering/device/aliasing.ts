@@ -1,4 +1,7 @@
-/** Tells LLVM which of a kernel's arrays cannot overlap. It cannot see that for itself, once they come from one block of arguments. */
+/**
+ * Tells LLVM which of a kernel's arrays cannot overlap. LLVM cannot see that for itself, since they all come from one
+ * argument block.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import { boolConstant } from "../../../dialects/arith.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -7,18 +10,22 @@ import { Builder } from "../../../ir/builder.ts";
 import { loadedAddress } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { isPointerLike } from "../../../ir/types.ts";
-import { append, Interned } from "../../../source/maps.ts";
-import { isDefinedWithin, makesStorage, trace } from "../../analysis/accesses.ts";
+import { append, Interned, remembered } from "../../../source/maps.ts";
+import { isDefinedWithin, createsStorage, trace } from "../../analysis/accesses.ts";
 import { definedCallee } from "../../analysis/callees.ts";
 import type { Effect, Effects, PlacedEffect } from "../../analysis/effects.ts";
 import { inputFor, overlapping } from "../../analysis/origins.ts";
 import { isDescriptorAddress, onlyRead } from "../../analysis/variables.ts";
+import { requireMemory } from "../../host-access.ts";
 import type { Kernel } from "./host-values.ts";
 
-/** LLVM looks through them all for each question that it asks. */
+/** The number of assumptions is limited, since LLVM searches all of them for each alias query. */
 const MOST_FACTS = 256;
 
-/** The names of the Fortran components that lead to an address, outermost first. C's members may be overrun, and give none. */
+/**
+ * Returns the names of the Fortran components that lead to an address, outermost first. C's members give none, since
+ * code may overrun them.
+ */
 function componentsOf(address: Value): string[] {
   const steps = trace(address).chain.flatMap(({ definingOp: op }) => op?.definition.meaning.steps?.(op) ?? []);
   return steps
@@ -26,34 +33,37 @@ function componentsOf(address: Value): string[] {
     .reverse();
 }
 
-/** Whether an address is found through a descriptor in an array's element, and so lies outside the array. */
+/** Whether an address is reached through a descriptor in an array's element, and so lies outside the array. */
 function leavesElement(address: Value, elements: ReadonlyMap<Operation, Value>): boolean {
   const { chain } = trace(address);
   const end = chain.findLastIndex(({ definingOp }) => definingOp && elements.has(definingOp));
   return chain.slice(0, end).some(({ definingOp }) => loadedAddress(definingOp));
 }
 
-/** The memory that a kernel reaches through one of its parameters, by one of each kind of its effects there. */
+/** The memory that a kernel reaches through one parameter, with one effect of each distinct kind. */
 interface Reached {
   readonly effects: readonly PlacedEffect[];
   readonly isWritten: boolean;
 }
 
 export interface Knowledge {
-  /** The new parameter through which each of some ops' results will be reached. */
+  /** Maps some ops to the new parameter through which their results will be reached. */
   readonly standIns?: ReadonlyMap<Operation, Value>;
-  /** Parameters that lead to different memory, if either is written. They are stand-ins, or of different families. */
+  /**
+   * Parameters that point to different memory if either is written. They are stand-ins, or belong to different
+   * families.
+   */
   readonly apart?: readonly Value[];
 }
 
-/** What is known of a kernel's memory. It is worked out at once, so the kernel's code may change afterwards. */
+/** The aliasing facts of a kernel. The constructor computes them all, so the kernel's code may change afterwards. */
 export class Separation {
-  /** One of each kind, less those on the kernel's own variables. */
+  /** One write of each distinct kind, without those to the kernel's own variables. */
   private readonly writes: readonly Effect[];
   private readonly reached = new Map<Value, Reached>();
   private readonly components = new Interned((effect: PlacedEffect) => componentsOf(effect.address));
   private readonly onlyReadParameters = new Set<Value>();
-  /** For an effect, the one of the parameters that are apart through which it is made. */
+  /** Maps an effect to the parameter in `apart` that it goes through, if any. */
   private readonly parts: Interned<PlacedEffect, { readonly parameter?: Value }>;
 
   constructor(
@@ -72,7 +82,7 @@ export class Separation {
       return { parameter: isElement ? standIn : byFamily.get(effect.origin.family) };
     });
     const isOwn = ({ origin }: Effect): boolean =>
-      origin !== undefined && makesStorage(origin.root.definingOp) && isDefinedWithin(origin.root, kernel);
+      origin !== undefined && createsStorage(origin.root.definingOp) && isDefinedWithin(origin.root, kernel);
     const effects = memory.within(kernel).filter((effect) => !isOwn(effect));
     this.writes = this.distinct(effects.filter(({ writes }) => writes));
     const groups = new Map<Value, PlacedEffect[]>();
@@ -91,8 +101,8 @@ export class Separation {
     }
   }
 
-  /** Whether two effects may be on the same bytes. */
-  mayMeet(first: Effect, second: Effect, byType = true): boolean {
+  /** Whether two effects may touch the same bytes. */
+  mayAlias(first: Effect, second: Effect, byType = true): boolean {
     if (!first.origin || !second.origin) return (first.origin ?? second.origin)?.isPublic ?? true;
     const hasTypes = byType && first.typeClass !== undefined && second.typeClass !== undefined;
     if (hasTypes && first.typeClass !== second.typeClass) return false;
@@ -108,14 +118,14 @@ export class Separation {
   isUnwritten(parameter: Value): boolean {
     const reached = this.reached.get(parameter);
     if (!reached || !isPointerLike(parameter.type) || isDescriptorAddress(parameter)) return false;
-    const isSafe = (read: Effect): boolean => !this.writes.some((write) => this.mayMeet(read, write));
+    const isSafe = (read: Effect): boolean => !this.writes.some((write) => this.mayAlias(read, write));
     return this.onlyReadParameters.has(parameter) && reached.effects.every(isSafe);
   }
 
-  /** Puts the facts about these parameters at the kernel's start. */
+  /** Emits `separate_storage` assumptions about these parameters at the kernel's start. */
   state(parameters: readonly Value[] = this.kernel.body.arguments): void {
     const builder = Builder.atStart(this.kernel.body, this.kernel.location);
-    const starts = new Interned((parameter: Value) => memoryOf(parameter)!.originOf(builder, parameter));
+    const starts = new Interned((parameter: Value) => requireMemory(parameter).originOf(builder, parameter));
     for (const pair of this.separatePairs(parameters.filter((each) => this.isArray(each)))) {
       const bundle = {
         op_bundle_operands: pair.map((parameter) => starts.of(parameter)),
@@ -126,7 +136,7 @@ export class Separation {
     }
   }
 
-  /** How many facts `state` has to tell. */
+  /** Counts the assumptions that `state` would emit. */
   factCount(): number {
     return this.separatePairs(this.kernel.body.arguments.filter((each) => this.isArray(each))).length;
   }
@@ -143,18 +153,20 @@ export class Separation {
     const pairs: Value[][] = [];
     for (const [position, left] of arrays.slice(0, MOST_FACTS).entries()) {
       for (const right of arrays.slice(0, position)) {
-        const [first, second] = [this.reached.get(left)!, this.reached.get(right)!];
-        const mayMeet = (effect: Effect): boolean => second.effects.some((other) => this.mayMeet(effect, other, false));
-        if ((first.isWritten || second.isWritten) && !first.effects.some(mayMeet)) pairs.push([left, right]);
+        const [first, second] = [this.reached.get(left), this.reached.get(right)];
+        if (!first || !second) continue;
+        const mayAlias = (effect: Effect): boolean =>
+          second.effects.some((other) => this.mayAlias(effect, other, false));
+        if ((first.isWritten || second.isWritten) && !first.effects.some(mayAlias)) pairs.push([left, right]);
       }
     }
     return pairs.slice(0, MOST_FACTS);
   }
 
-  /** Keeps one of the effects that `mayMeet` cannot tell apart. */
+  /** Keeps one effect from each set that `mayAlias` cannot tell apart. */
   private distinct<E extends Effect>(effects: readonly E[]): E[] {
     const ids = new Map<unknown, number>();
-    const idOf = (part: unknown): number => ids.get(part) ?? ids.set(part, ids.size).size - 1;
+    const idOf = (part: unknown): number => remembered(ids, part, () => ids.size);
     const keyOf = (effect: Effect): string => {
       if (!effect.origin) return "";
       const { family, reach } = effect.origin;

@@ -1,14 +1,21 @@
-/** Stops a kernel that has changed one of the host's allocatables or pointers for good, since it has only a copy of the descriptor. */
+/**
+ * Stops a kernel that has permanently changed one of the host's allocatables or pointers, since it has only a copy of
+ * the descriptor.
+ *
+ *                                   %before = <the address in %a>
+ *     <code that stores %a>   ->    <code that stores %a>
+ *                                   scf.if <the address in %a> != %before { error stop }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
-import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { trace } from "../../analysis/accesses.ts";
 import { addressedSymbol, variableName } from "../../analysis/variables.ts";
+import { requireMemory } from "../../host-access.ts";
 import { definePass } from "../../pass.ts";
 import { exitsOf } from "../../rewrite.ts";
 import { deviceRoutines } from "../dimensions.ts";
@@ -30,9 +37,9 @@ the device. Run it after \`acc-compute-lowering\`.`,
         const entry = sharingEntry(input);
         if (!entry || !mayChange(variable)) return;
         const name = variableName(input);
-        if (memoryOf(input)!.isAllocatable!(input))
+        if (requireMemory(input).isAllocatable?.(input))
           check(stops, region, variable, `has allocated or deallocated '${name}', which it shares with the host`);
-        // Where there are several threads, each has its own copy, and so can use it only for itself.
+        // If there are several threads, each has its own copy of the pointer, and can use it only for itself.
         else if (launchArgs.length === 0 && isMeantToLast(entry, variable))
           check(stops, region, variable, `has given '${name}' another target, which nothing after it would see`);
       });
@@ -45,10 +52,15 @@ function sharingEntry(input: Value): acc.EntryOp | undefined {
   const entry = input.definingOp;
   if (!acc.isEntryOp(entry) || entry.definition === acc.entryOps.firstprivate_map || !fir.isBoxAddress(input.type))
     return undefined;
-  return entry.fields.recipe === undefined && !memoryOf(input)!.mayBeAbsent?.(entry.fields.var) ? entry : undefined;
+  return entry.fields.recipe === undefined && !requireMemory(input).mayBeAbsent?.(entry.fields.var)
+    ? entry
+    : undefined;
 }
 
-/** Whether a pointer is on the device beyond this construct, or is set for no use of the kernel's own. */
+/**
+ * Whether a pointer's new target is meant to outlast the kernel: the pointer stays on the device, or the kernel sets it
+ * and never reads it.
+ */
 function isMeantToLast(entry: acc.EntryOp, parameter: Value): boolean {
   const isOfDataDirective = (user: Operation): boolean =>
     acc.isEntryOp(user) &&
@@ -60,12 +72,14 @@ function isMeantToLast(entry: acc.EntryOp, parameter: Value): boolean {
   );
 }
 
-/** A kernel takes a global pointer's target from the host's descriptor, and a routine has the device's. */
+/**
+ * Refuses a routine that sets a global pointer. It would set the device's descriptor, whereas kernels read the host's.
+ */
 function checkGlobals(routine: Operation, diagnostics: Diagnostics): void {
   for (const store of routine.collect(fir.StoreOp)) {
     const { memref } = store.fields;
     const { root, whole } = trace(memref);
-    const isPointer = fir.isBoxAddress(memref.type) && !memoryOf(memref)!.isAllocatable!(memref);
+    const isPointer = fir.isBoxAddress(memref.type) && !requireMemory(memref).isAllocatable?.(memref);
     if (isPointer && whole && addressedSymbol(root.definingOp) !== undefined)
       diagnostics.unsupported(
         spanOf(store),

@@ -1,4 +1,7 @@
-/** Lowers loops and chooses launch sizes by the clauses alone, as upstream does. What no clause decides is left open. */
+/**
+ * Lowers loops and chooses launch sizes from the clauses alone, as MLIR's passes do. What no clause decides is left
+ * open.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp, ParDim } from "../../../dialects/acc/index.ts";
 import * as scf from "../../../dialects/scf.ts";
@@ -22,14 +25,20 @@ export function statedSizes(
   return acc.perDevice[clause].readFor(construct.fields, levels.device)[0]?.values ?? [];
 }
 
-/** What `gang(num:)`, `worker` or `vector` asks for in `kernels`. It is a hint, so only a constant counts. */
+/**
+ * Returns the size that `gang(num:)`, `worker` or `vector` requests in `kernels`. It is a hint, so only a constant
+ * counts.
+ */
 export function sizeOnLoop(loop: Loop, dim: ParDim, levels: Levels): Value | undefined {
   const threads = dim === WORKER ? "worker" : "vector";
   const size = GANG_DIMS.includes(dim) ? levels.argumentOf(loop, "gang", "Num") : levels.argumentOf(loop, threads);
   return size?.constant === undefined ? undefined : size;
 }
 
-/** Upstream takes a device's `gang`, `worker` and `vector` together: if it has any of its own, no default one applies. */
+/**
+ * Returns a loop's levels. MLIR treats `gang`, `worker` and `vector` as a unit: if the device type has any of its own,
+ * no default one applies.
+ */
 function writtenDims(loop: Loop, levels: Levels): ParDim[] {
   const { gang, worker, vector } = acc.perDevice;
   const isOwn = (clause: typeof gang): boolean =>
@@ -44,7 +53,7 @@ function writtenDims(loop: Loop, levels: Levels): ParDim[] {
 
 const SIZE_CLAUSES = ["num_gangs", "num_workers", "vector_length"] as const;
 
-/** Gives the values of those three clauses, which upstream takes together in the same way. */
+/** Returns the values of those three clauses, which MLIR treats as a unit in the same way. */
 function writtenSizes(construct: ComputeOp, levels: Levels): (readonly Value[])[] {
   const own = SIZE_CLAUSES.map(
     (clause) =>
@@ -73,7 +82,7 @@ export function writtenWidths(construct: ComputeOp, levels: Levels): Width[] {
   return [...GANG_DIMS, WORKER, VECTOR].flatMap((dim): Width[] => (sizes.get(dim) ? [[dim, sizes.get(dim)]] : []));
 }
 
-/** How many threads may run a loop. */
+/** Returns how many threads may run a loop. */
 function placeOf(loop: Loop, levels: Levels): "host" | "one thread" | "many threads" {
   const construct = loop.closest(acc.isComputeOp);
   if (construct && acc.isComputeOp(construct)) return hasOneThread(construct, levels) ? "one thread" : "many threads";
@@ -82,7 +91,7 @@ function placeOf(loop: Loop, levels: Levels): "host" | "one thread" | "many thre
   return levels.routineLevel(routine) === "seq" ? "one thread" : "many threads";
 }
 
-/** Where a recipe's code goes depends on the levels of its loop. */
+/** Records each loop's stated levels, which decide where its recipes' code goes. */
 export function noteStatedLevels(code: Operation, levels: Levels): void {
   for (const loop of code.collect(acc.LoopOp)) {
     const dims =

@@ -4,21 +4,23 @@ import * as arith from "../../../dialects/arith.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { hostOf, memoryOf, type KernelHost } from "../../../hosts/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import type { InitialOf } from "../../../ir/definition.ts";
+import type { InitialOf, OpOf } from "../../../ir/definition.ts";
 import type { Type } from "../../../ir/entity.ts";
 import { arithmeticOf, type Arithmetic } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, i1, integer } from "../../../ir/types.ts";
 import { trace } from "../../analysis/accesses.ts";
+import { rawPointer, requireHost } from "../../host-access.ts";
+import { outermostOpsWithin } from "../../rewrite.ts";
 import { moveOps } from "../loops.ts";
 import type { Runtime } from "../runtime.ts";
 
 type AtomicOperator = InitialOf<typeof llvm.AtomicRmwOp>["bin_op"];
 
-/** The instruction for an op's arithmetic, if every target has one. */
+/** Returns the atomic instruction for an op's arithmetic, if every target has one. */
 function instructionFor({ operator, numbers }: Arithmetic): AtomicOperator | undefined {
   if (numbers === "float") return operator === "add" ? "fadd" : undefined;
   if (operator === "max" || operator === "min") return numbers === "unsigned" ? `u${operator}` : operator;
@@ -29,30 +31,40 @@ function instructionFor({ operator, numbers }: Arithmetic): AtomicOperator | und
 const RELAXED = "monotonic";
 const INSTRUCTION_SIZES = [1, 2, 4, 8];
 
-/** Whether it is an op of the `atomic` construct. */
+/** Whether an op belongs to the `atomic` construct. */
 export function isAtomic(op: Operation): boolean {
   return op.has("atomic") && acc.isAccOp(op);
 }
 
-/** The one op of an `acc.atomic.update` that uses the old value, if that op gives the new one. */
-export function operationOf(update: Operation): Operation | undefined {
-  const [old] = update.body.arguments;
-  const last = update.body.last!.operands[0].definingOp;
-  const operator = arithmeticOf(last)?.operator;
-  if (!last || !operator || old.uses.length !== 1 || old.users[0] !== last) return undefined;
-  return operator === "sub" && last.operands[0] !== old ? undefined : last;
+/** An update of the form `old operator operand`. */
+export interface SimpleUpdate {
+  readonly operation: Operation;
+  readonly arithmetic: Arithmetic;
+  readonly operand: Value;
 }
 
-/** A GPU has no atomic instructions for a thread's own memory, which needs none. `hasLocalMemory` says that it is one. */
+/** Matches an `acc.atomic.update` in which a single arithmetic op uses the old value and yields the new one. */
+export function simpleUpdateOf(update: Operation): SimpleUpdate | undefined {
+  const [old] = update.body.arguments;
+  const operation = update.body.lastOp.operands[0].definingOp;
+  const arithmetic = arithmeticOf(operation);
+  if (!operation || !arithmetic || old.uses.length !== 1 || old.users[0] !== operation) return undefined;
+  const [lhs, rhs] = operation.operands;
+  if (arithmetic.operator === "sub" && lhs !== old) return undefined;
+  return { operation, arithmetic, operand: lhs === old ? rhs : lhs };
+}
+
+/**
+ * Lowers the atomics in device code. `hasLocalMemory` is true for a GPU, where a thread's own memory has no atomic
+ * instructions and needs none.
+ */
 export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime, hasLocalMemory = false): void {
-  const found: Operation[] = [];
-  code.walk((op) => (isAtomic(op) && found.push(op) ? "skip" : undefined));
-  for (const op of found) {
-    const x = stepsOf(op)[0].fields.x as Value;
+  for (const op of outermostOpsWithin(code, isAtomic)) {
+    const { x } = stepsOf(op)[0].fields;
     const isMapped = code.is(acc.ComputeRegionOp) && code.body.arguments.includes(trace(x).root);
     if (hasLocalMemory && !isMapped) {
       const builder = Builder.before(op);
-      const isLocal = runtime.call(builder, "__acc_is_local", [memoryOf(x)!.toPointer(builder, x)])!;
+      const isLocal = runtime.call(builder, "__acc_is_local", [rawPointer(builder, x)]);
       const plain = new Cloner().op(op);
       const condition = new Integers(builder).compare("ne", isLocal, 0);
       scf.buildIf(
@@ -67,19 +79,32 @@ export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime
   }
 }
 
-const stepsOf = (op: Operation): Operation[] => (op.is(acc.AtomicCaptureOp) ? op.body.ops.filter(isAtomic) : [op]);
+type AtomicStep = OpOf<typeof acc.AtomicReadOp> | OpOf<typeof acc.AtomicWriteOp> | OpOf<typeof acc.AtomicUpdateOp>;
+
+function isStep(op: Operation): op is AtomicStep {
+  return op.is(acc.AtomicReadOp) || op.is(acc.AtomicWriteOp) || op.is(acc.AtomicUpdateOp);
+}
+
+/** Returns the two ops of a capture, or else the op itself. */
+function stepsOf(op: Operation): AtomicStep[] {
+  return (op.is(acc.AtomicCaptureOp) ? op.body.ops : [op]).filter(isStep);
+}
+
+function accessedType(step: Operation): Type {
+  if (step.is(acc.AtomicReadOp)) return step.fields.element_type;
+  return step.is(acc.AtomicWriteOp) ? step.fields.expr.type : step.body.arguments[0].type;
+}
 
 function lowerAtomic(op: Operation, host: KernelHost, runtime: Runtime, isShared: boolean): void {
   const steps = stepsOf(op);
-  const read = steps.find((step) => step.is(acc.AtomicReadOp));
+  const read = steps.map(({ untyped }) => untyped).find((step) => step.is(acc.AtomicReadOp));
   const change = steps.find((step) => step !== read);
-  const x = steps[0].fields.x as Value;
-  const type =
-    read?.fields.element_type ?? (change!.is(acc.AtomicWriteOp) ? change!.operands[1] : change!.body.arguments[0]).type;
+  const { x } = steps[0].fields;
+  const type = accessedType(read ?? steps[0]);
   const builder = Builder.before(op);
-  const access = new AtomicAccess(builder, x, type as Type, host, runtime);
+  const access = new AtomicAccess(builder, x, type, host, runtime);
   const [before, after] = isShared ? access.atomically(change) : access.plainly(change);
-  if (read) hostOf(x.type)!.store(builder, steps[0] === read ? before : after, read.fields.v as Value);
+  if (read) requireHost(x).store(builder, steps[0] === read ? before : after, read.fields.v);
   op.erase();
 }
 
@@ -94,21 +119,21 @@ class AtomicAccess {
     private readonly host: KernelHost,
     private readonly runtime: Runtime,
   ) {
-    this.pointer = memoryOf(x)!.toPointer(builder, x);
+    this.pointer = rawPointer(builder, x);
     this.size = host.sizeOf(type);
   }
 
-  /** These give the values before and after. */
+  /** Emits the access without atomicity. Like the methods below, it returns the values before and after. */
   plainly(change: Operation | undefined): [Value, Value] {
     const { builder, x } = this;
-    const before = hostOf(x.type)!.load(builder, x, this.type);
+    const before = requireHost(x).load(builder, x, this.type);
     const after = change ? this.apply(change, before) : before;
-    if (change) hostOf(x.type)!.store(builder, after, x);
+    if (change) requireHost(x).store(builder, after, x);
     return [before, after];
   }
 
   atomically(change: Operation | undefined): [Value, Value] {
-    // A pair of numbers need not be aligned as one number of its size is.
+    // A pair of numbers need not be aligned as a single number of the same size is.
     const isScalar = this.type.kind !== ComplexType && this.type.kind !== llvm.StructType;
     if (!isScalar || !INSTRUCTION_SIZES.includes(this.size)) return this.underLock(change);
     if (change?.is(acc.AtomicUpdateOp)) return this.byInstruction(change) ?? this.byRetrying(change);
@@ -122,7 +147,7 @@ class AtomicAccess {
     if (change.is(acc.AtomicWriteOp)) return change.fields.expr;
     change.body.arguments[0].replaceUsesWith(before);
     moveOps(change.body, this.builder);
-    return change.body.last!.operands[0];
+    return change.body.lastOp.operands[0];
   }
 
   private underLock(change: Operation | undefined): [Value, Value] {
@@ -133,12 +158,11 @@ class AtomicAccess {
   }
 
   private byInstruction(update: Operation): [Value, Value] | undefined {
-    const [old] = update.body.arguments;
-    const last = operationOf(update);
-    const instruction = last && instructionFor(arithmeticOf(last)!);
-    if (!last || !instruction || this.size < 4) return undefined;
-    const operand = last.operands.find((each) => each !== old)!;
-    for (const op of update.body.ops) if (op !== last && !op.has("terminator")) this.builder.insert(op);
+    const simple = simpleUpdateOf(update);
+    const instruction = simple && instructionFor(simple.arithmetic);
+    if (!simple || !instruction || this.size < 4) return undefined;
+    const { operation, operand } = simple;
+    for (const op of update.body.ops) if (op !== operation && !op.has("terminator")) this.builder.insert(op);
     const before = this.modify(instruction, operand);
     return [before, this.apply(update, before)];
   }
@@ -175,12 +199,14 @@ class AtomicAccess {
     return this.builder.value(llvm.LoadOp, fields, integer(8 * this.size));
   }
 
-  /** Going through memory reinterprets a value of any dialect's type, and costs nothing once optimised. */
+  /**
+   * Reinterprets a value as an integer through memory, which works for any dialect's type and is free once optimized.
+   */
   private toBits(value: Value): Value {
     const bits = integer(8 * this.size);
     if (value.type === bits) return value;
     const addr = llvm.alloca(this.builder, bits);
-    hostOf(this.x.type)!.store(this.builder, value, this.host.fromPointer(this.builder, addr, this.x.type));
+    requireHost(this.x).store(this.builder, value, this.host.fromPointer(this.builder, addr, this.x.type));
     return this.builder.value(llvm.LoadOp, { addr }, bits);
   }
 
@@ -188,6 +214,6 @@ class AtomicAccess {
     if (value.type === this.type) return value;
     const addr = llvm.alloca(this.builder, value.type);
     this.builder.create(llvm.StoreOp, { value, addr });
-    return hostOf(this.x.type)!.load(this.builder, this.host.fromPointer(this.builder, addr, this.x.type), this.type);
+    return requireHost(this.x).load(this.builder, this.host.fromPointer(this.builder, addr, this.x.type), this.type);
   }
 }

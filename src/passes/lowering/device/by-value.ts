@@ -1,4 +1,11 @@
-/** Passes scalars to a compute construct as values, and pointers as device addresses. */
+/**
+ * Passes scalars to a compute construct as values, and pointers as device addresses.
+ *
+ *     %c = acc.firstprivate varPtr(%n)                 %v = load %n
+ *     acc.parallel firstprivate(%c) {           ->     acc.parallel {
+ *       func.call @use(load %c)                          func.call @use(%v)
+ *     }                                                }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
@@ -8,23 +15,25 @@ import { valueTypeOf } from "../../../hosts/flat-storage.ts";
 import { hostOf, memoryOf } from "../../../hosts/index.ts";
 import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { operandsNamed } from "../../../ir/fields.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i1, i8 } from "../../../ir/types.ts";
 import { REPEATED } from "../../acc/conditional-targets.ts";
 import { accessesWithin, isChanged, trace, variableOf, type Access } from "../../analysis/accesses.ts";
-import { lengthOf, type Bounds } from "../../analysis/bounds.ts";
+import { lengthOf } from "../../analysis/bounds.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
 import { Effects } from "../../analysis/effects.ts";
 import { Footprint } from "../../analysis/footprint.ts";
 import { entriesOf, VisibleClauses } from "../../analysis/visible-clauses.ts";
+import { rawPointer, requireHost } from "../../host-access.ts";
 import { definePass } from "../../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
 import { LOOKUP } from "../data/map-types.ts";
 import { bodiesOf } from "../dimensions.ts";
 import { describeCopy } from "./debugging.ts";
 
-/** On an `scf.if`: its first branch gives the host's value, which is a fair guess at the result. */
+/** This attribute marks an `scf.if` whose first branch yields the host's value, which is a good guess at the result. */
 export const USUALLY_HOST_VALUE = "acc.usually_host_value";
 
 export const scalarsByValue = definePass("acc-scalars-by-value", {
@@ -47,8 +56,8 @@ used if there is one. A C pointer in no clause is given the device address of it
 });
 
 /**
- * What may happen to the variable of a data op while its construct runs, other than by its name. It is `changed` if it
- * may not keep the value that the host has when it starts the construct, and `reached` if a pointer may read it.
+ * How a data op's variable may be accessed through aliases while its construct runs. It is `changed` if it may not keep
+ * the value that the host has at the launch, and `reached` if a pointer may read it.
  */
 type Exposure = "changed" | "reached";
 
@@ -74,11 +83,11 @@ function exposuresIn(constructs: readonly ComputeOp[], memory: Effects): Map<Ope
   return exposures;
 }
 
-/** Whether the variable of a clause is a local one that nothing puts on the device. */
+/** Whether a clause's variable is a local one that nothing ever puts on the device. */
 function isNeverPresent({ fields }: EntryOp, { origins }: Effects): boolean {
   const { root, whole, mappings } = trace(fields.var);
   if (!whole || mappings.length > 0 || !root.definingOp?.has("alloca")) return false;
-  const { escapes, mayBePresent } = origins.handlingOf(root);
+  const { escapes, mayBePresent } = origins.addressSummaryOf(root);
   return !escapes && !mayBePresent;
 }
 
@@ -88,7 +97,7 @@ class ScalarPasser {
 
   constructor(
     private readonly construct: ComputeOp,
-    /** Those visible to it, innermost first. */
+    /** The clauses that are visible to the construct, innermost first. */
     private readonly clauses: readonly EntryOp[],
     private readonly exposures: ReadonlyMap<Operation, Exposure>,
     /** The clauses whose variables have no copy on the device. */
@@ -129,10 +138,13 @@ class ScalarPasser {
   }
 
   private load(builder: Builder, { fields }: EntryOp, address: Value): Value {
-    return hostOf(address.type)!.load(builder, address, valueTypeOf(fields.varType));
+    return requireHost(address).load(builder, address, valueTypeOf(fields.varType));
   }
 
-  /** The device address that a section of the pointer's own has, or else whatever holds its target. */
+  /**
+   * Translates a pointer to a device address. It uses the pointer's own section if there is one, and otherwise looks up
+   * the data that holds its target.
+   */
   private translate(entry: EntryOp, pointer: Value): Value {
     if (this.sharedMemory) return pointer;
     const variable = variableOf(entry.fields.var);
@@ -144,14 +156,17 @@ class ScalarPasser {
     return this.lookUp(acc.entryOps.present, entry, pointer, i8, section && this.startOf(section, pointer));
   }
 
-  /** Several sections of one array may be present. An enclosing clause says which is meant, unless the pointer has moved since. */
+  /**
+   * Returns bounds that make a look-up find the right section, since several of one array may be present. An enclosing
+   * clause says which, unless the pointer has moved since.
+   */
   private startOf({ fields }: EntryOp, pointer: Value): Value[] | undefined {
-    const bounds = fields.bounds.length === 1 ? (fields.bounds[0].definingOp!.fields as Bounds) : undefined;
+    const only = fields.bounds.length === 1 ? fields.bounds[0].definingOp : undefined; const bounds = only?.is(acc.BoundsOp) ? only.fields : undefined;
     if (!bounds?.strideInBytes || !bounds.lowerbound || bounds.lowerbound.constant === 0n) return undefined;
     const math = new Integers(this.before);
     const start = math.select(
       math.compare("slt", 0, lengthOf(math, bounds)),
-      math.multiply(bounds.lowerbound, bounds.stride!),
+      math.multiply(bounds.lowerbound, bounds.stride ?? 1),
       0,
     );
     const isSame = this.before.value(llvm.ICmpOp, { predicate: "eq", lhs: pointer, rhs: fields.var }, i1);
@@ -171,10 +186,10 @@ class ScalarPasser {
     return found.result;
   }
 
-  /** Gives each kernel its own variable with this value, or just the value where it is only loaded. */
+  /** Gives each kernel a local variable with this value, or just the value if the kernel only loads it. */
   private pass(entry: EntryOp, hostValue: Value, unlessPresent = false): void {
     const { var: variable } = entry.fields;
-    const host = hostOf(variable.type)!;
+    const host = requireHost(variable);
     const accesses = this.accessesOf(entry);
     const isLoad = ({ op, kind, whole }: Access): boolean =>
       kind === "read" &&
@@ -195,13 +210,16 @@ class ScalarPasser {
       for (const load of loads) if (body.contains(load)) load.replaceWith([value]);
       if (local) replaceUsesWithin(body, new Map([[entry.result, local]]));
     }
-    // A pointer to the variable finds it only if it is present.
+    // A pointer to the variable can reach it only if it is present, so the clause then stays.
     if (this.exposures.get(entry.untyped) !== "reached") this.remove(entry, variable);
   }
 
-  /** A look-up gives the host's address for data that is absent. */
+  /**
+   * Emits the choice between the host's value and its device copy. A look-up returns the host's address for data that
+   * is absent.
+   */
   private chooseValue(builder: Builder, entry: EntryOp, deviceCopy: Value, hostValue: Value): Value {
-    const [lhs, rhs] = [deviceCopy, entry.fields.var].map((address) => memoryOf(address)!.toPointer(builder, address));
+    const [lhs, rhs] = [deviceCopy, entry.fields.var].map((address) => rawPointer(builder, address));
     const condition = builder.value(llvm.ICmpOp, { predicate: "eq", lhs, rhs }, i1);
     const load = (): Value => this.load(builder, entry, deviceCopy);
     const chosen = scf.choose(builder, condition, hostValue.type, () => hostValue, load);
@@ -212,7 +230,7 @@ class ScalarPasser {
   private remove(entry: EntryOp, replacement: Value): void {
     const construct: Operation = this.construct;
     for (const field of ["firstprivateOperands", "dataClauseOperands"]) {
-      construct.set({ [field]: (construct.fields[field] as Value[]).filter((value) => value !== entry.result) });
+      construct.set({ [field]: operandsNamed(construct, field).filter((value) => value !== entry.result) });
     }
     for (const user of entry.result.users) if (acc.isExitOp(user)) user.erase();
     entry.replaceWith([replacement]);

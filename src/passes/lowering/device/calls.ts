@@ -1,4 +1,4 @@
-/** Finds the calls in device code of functions that only the host has. */
+/** Finds the calls in device code of functions that only the host has. The IR stays as it is. */
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -17,7 +17,8 @@ export const checkDeviceCalls = definePass("acc-check-device-calls", {
   description: "It also reports inline assembly.",
   run(module, { diagnostics }) {
     for (const { span, why } of hostCallsIn(module)) diagnostics.error("no-device-version", span, why);
-    // The host's version of the code has the same text, so it is for x86-64. Empty text is only a barrier to the optimizer.
+    // The host's version of the code has the same text, so the assembly is the host's. Empty text is only a barrier to
+    // the optimizer.
     for (const assembly of findDeviceModule(module)?.collect(llvm.InlineAsmOp) ?? []) {
       if (assembly.fields.asm_string.trim() !== "")
         diagnostics.error("no-device-version", spanOf(assembly), "a GPU cannot run the host's inline assembly");
@@ -31,7 +32,10 @@ export interface HostCall {
   readonly why: string;
 }
 
-/** The calls in the device module of functions that devices lack. Of several at one place, it gives the first. */
+/**
+ * Returns the device module's calls of functions that devices lack. Of several calls at one location, it returns the
+ * first.
+ */
 export function hostCallsIn(module: Operation): HostCall[] {
   const device = findDeviceModule(module);
   if (!device) return [];

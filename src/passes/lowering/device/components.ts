@@ -1,18 +1,21 @@
 /**
  * Stops device code before it changes the allocation of a component of mapped data. The runtime owns the component's
  * memory, and the host would not see the change. A routine cannot tell whose data it is given, so the code asks the device.
+ *
+ *                                   scf.if __acc_is_mapped(%component) { error stop }
+ *     fir.freemem %data      ->     fir.freemem %data
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import { hasAllocatables, isAllocatable } from "../../../hosts/fir/components.ts";
-import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import { loadedAddress } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { makesStorage } from "../../analysis/accesses.ts";
+import { createsStorage } from "../../analysis/accesses.ts";
 import { addressedSymbol, enclosingValues, variableName } from "../../analysis/variables.ts";
+import { rawPointer, requireMemory } from "../../host-access.ts";
 import { definePass } from "../../pass.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import type { Runtime } from "../runtime.ts";
@@ -41,24 +44,30 @@ export const checkComponents = definePass("acc-check-components", {
   },
 });
 
-/** The descriptor from which the address of some memory was loaded. */
+/** Returns the descriptor that the address of some memory was loaded from. */
 function holderOf(memory: Value): Value | undefined {
   const op = memory.definingOp;
   if (op?.is(fir.ConvertOp) || op?.is(fir.BoxAddrOp)) return holderOf(op.operands[0]);
   return op && isAllocatable(memory.type) ? loadedAddress(op) : undefined;
 }
 
-/** A whole variable of the host's is left to `acc-check-allocations`, and a whole global has a descriptor for the device. */
+/**
+ * Whether a descriptor may lie in mapped data. `acc-check-allocations` covers a whole host variable, and a whole global
+ * has its own descriptor on the device.
+ */
 function mayBeMapped(descriptor: Value, code: Operation): boolean {
   const makers = enclosingValues(descriptor).map(({ definingOp }) => definingOp);
   const root = makers.at(-1);
   if (makers.some((op) => op && loadedAddress(op))) return true;
-  if (makesStorage(root)) return false;
+  if (createsStorage(root)) return false;
   const isWhole = !makers.some((op) => op?.definition.roles.partOf);
   return !isWhole || (root ? addressedSymbol(root) === undefined : !code.is(acc.ComputeRegionOp));
 }
 
-/** Memory that is kept has the same extents, so only its lower bounds are compared. */
+/**
+ * Emits a test of whether a descriptor's allocation has changed. Memory that is kept has the same extents, so only the
+ * lower bounds are compared.
+ */
 function differs(builder: Builder, before: Value, after: Value): Value {
   const m = new fir.Arithmetic(builder);
   const isAllocated = fir.isAllocated(builder, after);
@@ -70,8 +79,8 @@ function differs(builder: Builder, before: Value, after: Value): Value {
 }
 
 function stopIfMapped(stops: Stops, builder: Builder, descriptor: Value, changes?: Value): void {
-  const address = memoryOf(descriptor)!.toPointer(builder, descriptor);
-  const isMapped = new Integers(builder).compare("ne", stops.runtime.call(builder, "__acc_is_mapped", [address])!, 0);
+  const address = rawPointer(builder, descriptor);
+  const isMapped = new Integers(builder).compare("ne", stops.runtime.call(builder, "__acc_is_mapped", [address]), 0);
   const name = variableName(descriptor);
   stops.when(
     builder,
@@ -80,11 +89,14 @@ function stopIfMapped(stops: Stops, builder: Builder, descriptor: Value, changes
   );
 }
 
-/** A GPU tells mapped data from its own heap only by what it has been told of the heap. */
+/**
+ * Tells the device of a heap allocation that holds structures. That is the only way a GPU can tell its own heap from
+ * mapped data.
+ */
 function noteHeap(runtime: Runtime, { fields, result, untyped }: OpOf<typeof fir.AllocMemOp>): void {
   if (!hasAllocatables(fields.in_type)) return;
   const builder = Builder.after(untyped);
-  const footprint = memoryOf(result)!.measure({ builder, stack: builder }, result, fields.in_type);
+  const footprint = requireMemory(result).measure({ builder, stack: builder }, result, fields.in_type);
   if ("descriptor" in footprint) return;
   const math = new Integers(builder);
   const factors = [...footprint.extents.filter((extent) => extent !== undefined), ...fields.shape];

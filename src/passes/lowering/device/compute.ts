@@ -1,4 +1,14 @@
-/** Turns compute constructs into the data that they need, and isolated regions of scheduled loops. */
+/**
+ * Turns each compute construct into an environment that holds its data, and an isolated region of scheduled loops for
+ * each kernel.
+ *
+ *     acc.parallel dataOperands(%d) {            acc.kernel_environment dataOperands(%d) {
+ *       acc.loop gang control(%i) {       ->       %w = acc.par_width {block_x}
+ *         store %d[%i]                             acc.compute_region launch(%w) ins(%a = %d) {
+ *       }                                            scf.parallel (%i) {acc.par_dims = [block_x]} { store %a[%i] }
+ *     }                                            }
+ *                                                }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp, ParDim } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
@@ -99,7 +109,10 @@ function lowerAsWritten(root: Operation, levels: Levels, diagnostics: Diagnostic
   if (root === module) eraseUnusedRecipes(module);
 }
 
-/** It has the construct's data, and the queues that apply on the device. The builder is left inside it. */
+/**
+ * Creates an environment with the construct's data and the queues that apply on the device, and leaves the builder
+ * inside it.
+ */
 function openEnvironment(builder: Builder, { fields }: ComputeOp, levels: Levels): Operation {
   const [async, wait] = [acc.perDevice.async, acc.perDevice.wait].map((clause) =>
     clause.write(clause.readFor(fields, levels.device).map((group) => ({ ...group, device: "none" }))),
@@ -114,7 +127,7 @@ function openEnvironment(builder: Builder, { fields }: ComputeOp, levels: Levels
 }
 
 function lowerLoops(code: Operation, levels: Levels): void {
-  code.walk((op) => void (op.definition === acc.entryOps.cache && op.replaceWith([op.operands[0]])));
+  for (const cache of code.collect(acc.entryOps.cache)) cache.replaceWith([cache.fields.var]);
   for (const loop of code.collect(acc.LoopOp).reverse()) {
     if (dimsOf(loop).length === 0) toSequential(loop);
     else toParallel(loop, levels.collapsedOf(loop)).attributes = loop.attributes;
@@ -164,7 +177,7 @@ function moveCode(from: Operation, builder: Builder): void {
   inlineRegion(holder);
 }
 
-/** The dimensions that a kernel is launched in, each with its size unless that is left to the device. */
+/** Returns the dimensions that a kernel is launched in, each with its size unless that is left to the device. */
 function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): Width[] {
   if (construct.is(acc.SerialOp)) return [];
   const sizes = new Map<ParDim, Value | undefined>();
@@ -175,14 +188,17 @@ function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): Wid
   const gangs = statedSizes(construct, "num_gangs", levels);
   // A `parallel` construct runs in as many gangs as it asks for, whether or not they share any loop.
   if (gangs.length > 0 && (construct.is(acc.ParallelOp) || sizes.has(GANG_DIMS[0]))) {
-    GANG_DIMS.forEach((dim, at) => (gangs.at(at) ? sizes.set(dim, gangs[at]) : sizes.delete(dim)));
+    for (const [at, dim] of GANG_DIMS.entries()) {
+      if (at < gangs.length) sizes.set(dim, gangs[at]);
+      else sizes.delete(dim);
+    }
   }
   if (sizes.has(WORKER)) sizes.set(WORKER, sizes.get(WORKER) ?? statedSizes(construct, "num_workers", levels)[0]);
   if (sizes.has(VECTOR)) sizes.set(VECTOR, sizes.get(VECTOR) ?? statedSizes(construct, "vector_length", levels)[0]);
   return [...GANG_DIMS, WORKER, VECTOR].filter((dim) => sizes.has(dim)).map((dim) => [dim, sizes.get(dim)]);
 }
 
-/** Makes all that a region takes from outside an argument, or computes it again inside. */
+/** Isolates a region: each value that it uses from outside becomes an argument, or is recomputed inside. */
 function isolate(region: Operation): void {
   const start = Builder.atStart(region.body, region.location);
   for (const [value, uses] of usesFromOutside(region)) {

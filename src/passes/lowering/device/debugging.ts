@@ -1,4 +1,4 @@
-/** Lets a debugger see the variables that a kernel has from outside, and the copies that clauses make. */
+/** Lets a debugger see the variables that a kernel receives, and the copies that clauses make. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { KernelHost } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
@@ -8,14 +8,17 @@ import { DESCRIBED } from "../../../source/debug.ts";
 import { trace } from "../../analysis/accesses.ts";
 import { addressedSymbol } from "../../analysis/variables.ts";
 
-/** A copy of a whole C variable has the original's description. Fortran's copies are declared where they are used. */
+/**
+ * Gives a copy of a whole C variable the original's debug description. Fortran's copies are declared where they are
+ * used.
+ */
 export function describeCopy(copy: Value, original: Value): void {
   const { root, whole } = trace(original);
   const mark = whole && root.definingOp?.attributes?.get(DESCRIBED);
   if (mark && copy.definingOp?.has("alloca")) copy.definingOp.setAttribute(DESCRIBED, mark);
 }
 
-/** For a variable that is given other memory. */
+/** Moves a variable's debug description to the memory that replaces it. */
 export function keepDescription(from: Operation, to: Value): void {
   const mark = from.attributes?.get(DESCRIBED);
   if (!mark) return;
@@ -24,7 +27,7 @@ export function keepDescription(from: Operation, to: Value): void {
 }
 
 export interface KernelInput {
-  /** What the host gives, and what the kernel makes of it. */
+  /** The value that the host passes. `received` is the same value inside the kernel. */
   readonly given: Value;
   readonly received: Value;
 }
@@ -39,7 +42,8 @@ export function describeInputs(
     const entry = acc.isEntryOp(given.definingOp) ? given.definingOp : undefined;
     const source = entry?.fields.var ?? given;
     const holder = loadedAddress(source.definingOp);
-    // A variable may come in several ways. The device's own pointer says most, and the host's value least.
+    // A variable may be passed in several ways. The device's own pointer is the most informative, and the host's value
+    // the least.
     const rank = (entry ? 0 : 2) + (holder ? 0 : 1);
     return { received, rank, isAddress: !holder, ...trace(holder ?? source) };
   });

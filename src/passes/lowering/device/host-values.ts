@@ -7,7 +7,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { hostOf, kernelHostOf, memoryOf } from "../../../hosts/index.ts";
+import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { OpOf } from "../../../ir/definition.ts";
@@ -15,9 +15,12 @@ import { isInteger, loadedAddress, mayTrap, operandIn } from "../../../ir/meanin
 import { tableOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, FloatType, index, isPointerLike } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
+import { remembered } from "../../../source/maps.ts";
 import { accessesWithin, trace } from "../../analysis/accesses.ts";
 import { inputFor } from "../../analysis/origins.ts";
-import { addressedSymbol, isDescriptorAddress, isVariable, shapeOf, viewsOf } from "../../analysis/variables.ts";
+import { addressedSymbol, isDescriptorAddress, isVariable, shapeOf, viewedRoot } from "../../analysis/variables.ts";
+import { requireHost, requireMemory } from "../../host-access.ts";
 import { countOf, levelsOf, type Parallel, type Steps } from "../loops.ts";
 import type { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
@@ -26,14 +29,14 @@ import { USUALLY_HOST_VALUE } from "./by-value.ts";
 export type Kernel = OpOf<typeof acc.ComputeRegionOp>;
 export type Certainty = "exact" | "described" | "guessed";
 
-/** How one value is made on the host, from what these others are there. */
+/** How the host computes one value, from its own versions of the values in `from`. */
 interface Recipe {
   readonly from: readonly Value[];
   readonly make: (given: readonly Value[]) => Value;
 }
 
 export interface HostOptions {
-  /** Without it, the device's memory is never read. */
+  /** Without a runtime, the device's memory is never read. */
   readonly runtime?: Runtime;
   /** Whether the kernel leaves the pointers in mapped data as they are. */
   readonly keepsPointers?: boolean;
@@ -45,16 +48,17 @@ export interface HostOptions {
 const MOST_DEPTH = 100;
 
 export class HostValues {
-  /** These are `i1`s. */
+  /** The `i1` values that must all be true for the `described` values to be exact. */
   readonly conditions: Value[] = [];
   /** Whether a guess has read data at the sample iteration. */
   hasSampled = false;
-  private readonly recipes = { exact: new Map(), described: new Map(), guessed: new Map() } as Record<
-    Certainty,
-    Map<Value, Recipe | undefined>
-  >;
+  private readonly recipes: Record<Certainty, Map<Value, Recipe | undefined>> = {
+    exact: new Map(),
+    described: new Map(),
+    guessed: new Map(),
+  };
   private readonly made = new Map<Recipe, Value>();
-  /** Ops with equal operands are made once. */
+  /** The results of the ops that have been emitted, so that an op with equal operands is emitted once. */
   private readonly byKey = new Map<string, readonly Value[]>();
   private readonly ids = new Map<Value, number>();
   private accesses: ReturnType<typeof accessesWithin> | undefined;
@@ -70,42 +74,44 @@ export class HostValues {
     return this.recipeFor(value, certainty, 0) !== undefined;
   }
 
-  /** It emits nothing if it gives nothing. */
+  /** Emits the host's version of a value. If the host cannot compute it, this emits nothing and returns undefined. */
   of(value: Value, certainty: Certainty): Value | undefined {
-    const recipe = this.recipeFor(value, certainty, 0);
-    if (!recipe) return undefined;
-    if (!this.made.has(recipe))
-      this.made.set(recipe, recipe.make(recipe.from.map((each) => this.of(each, certainty)!)));
-    return this.made.get(recipe);
+    return this.has(value, certainty) ? this.compute(value, certainty) : undefined;
   }
 
-  /** The number of iterations of each of a loop's levels. */
+  /** Emits the host's version of a value for which `has` is true. */
+  compute(value: Value, certainty: Certainty): Value {
+    const recipe = known(this.recipeFor(value, certainty, 0), "the host's way to compute a value");
+    return remembered(this.made, recipe, () => recipe.make(recipe.from.map((each) => this.compute(each, certainty))));
+  }
+
+  /** Emits the number of iterations of each of a loop's levels. */
   counts(loop: Parallel, certainty: Certainty): Value[] | undefined {
     if (!loop.operands.every((operand) => this.has(operand, certainty))) return undefined;
     return levelsOf(loop).map(({ start, end, step }) => {
       const onHost = {
-        start: this.of(start, certainty)!,
-        end: this.of(end, certainty)!,
-        step: this.of(step, certainty)!,
+        start: this.compute(start, certainty),
+        end: this.compute(end, certainty),
+        step: this.compute(step, certainty),
       };
       return countOf(this.builder, onHost);
     });
   }
 
-  /** A guess at the number of iterations of all its levels together. */
+  /** Emits a guess at the number of iterations of all of a loop's levels together. */
   iterations(loop: Parallel): Value | undefined {
     const math = new Integers(this.builder, index);
     return this.counts(loop, "guessed")?.reduce((product, count) => math.multiply(product, count));
   }
 
   private recipeFor(value: Value, certainty: Certainty, depth: number): Recipe | undefined {
-    const known = this.recipes[certainty];
-    if (known.has(value) || depth > MOST_DEPTH) return known.get(value);
-    // A variable may be given a value that was loaded from it.
-    known.set(value, undefined);
+    const recipes = this.recipes[certainty];
+    if (recipes.has(value) || depth > MOST_DEPTH) return recipes.get(value);
+    // This provisional answer ends the recursion for a variable that is assigned a value loaded from itself.
+    recipes.set(value, undefined);
     const recipe = this.findRecipe(value, certainty);
-    if (recipe?.from.every((each) => this.recipeFor(each, certainty, depth + 1))) known.set(value, recipe);
-    return known.get(value);
+    if (recipe?.from.every((each) => this.recipeFor(each, certainty, depth + 1))) recipes.set(value, recipe);
+    return recipes.get(value);
   }
 
   private findRecipe(value: Value, certainty: Certainty): Recipe | undefined {
@@ -120,9 +126,12 @@ export class HostValues {
     return { from: op.operands, make: (given) => this.repeat(op, given)[op.results.indexOf(value)] };
   }
 
-  /** A number often has a copy on the device, and a pointer seldom. */
+  /**
+   * Follows the choice between a host value and its device copy. A number often has such a copy, and a pointer seldom
+   * does.
+   */
   private usually(choice: Operation, certainty: Certainty): Recipe | undefined {
-    const [usual] = choice.body.last!.operands;
+    const [usual] = choice.body.lastOp.operands;
     if (certainty === "guessed") return sameAs(usual);
     if (certainty === "exact" || usual.type !== llvm.ptr) return undefined;
     const make = ([condition, given]: readonly Value[]): Value => {
@@ -135,8 +144,7 @@ export class HostValues {
   private once(name: string, given: readonly Value[], make: () => readonly Value[]): readonly Value[] {
     for (const each of given) if (!this.ids.has(each)) this.ids.set(each, this.ids.size);
     const key = `${name}(${given.map((each) => this.ids.get(each)).join()})`;
-    if (!this.byKey.has(key)) this.byKey.set(key, make());
-    return this.byKey.get(key)!;
+    return remembered(this.byKey, key, make);
   }
 
   private repeat(op: Operation, given: readonly Value[]): readonly Value[] {
@@ -148,7 +156,7 @@ export class HostValues {
   }
 
   private sampleOf(counter: Value): Recipe | undefined {
-    const loop = counter.block!.region!.owner!;
+    const loop = known(counter.block, "a counter's block").parentOp;
     const position = loop.body.arguments.indexOf(counter);
     let steps: Steps | undefined = loop.is(scf.ParallelOp) ? levelsOf(loop)[position] : undefined;
     if (loop.is(scf.ForOp))
@@ -166,23 +174,25 @@ export class HostValues {
   private loading(load: Operation, address: Value, certainty: Certainty): Recipe | undefined {
     const { root, whole } = trace(address);
     if (root.definingOp?.has("alloca")) return whole ? this.storedIn(root, load.result, certainty) : undefined;
-    const source = viewsOf(address).at(-1)!;
-    // The kernel is given a copy of such a descriptor, and the host has the original.
+    const source = viewedRoot(address);
+    // The kernel receives a copy of such a descriptor, and the host has the original.
     if (inputFor(source) && isDescriptorAddress(source) && isDescriptorAddress(address)) {
       const isKept = certainty === "guessed" || !mayChange(source);
       return isKept ? { from: [address], make: (given) => this.repeat(load, given)[0] } : undefined;
     }
     const { type } = load.result;
     const isDescriptor = isDescriptorAddress(address);
-    if (!this.options.runtime || !(isDescriptor || isInteger(type) || isPointerLike(type))) return undefined;
+    const { runtime } = this.options;
+    if (!runtime || !(isDescriptor || isInteger(type) || isPointerLike(type))) return undefined;
     const isPointer = isDescriptor ? memoryOf(address)?.isAllocatable?.(address) !== true : type === llvm.ptr;
     const isKept = isPointer ? this.options.keepsPointers : isDescriptor;
     if (certainty === "exact" || (certainty === "described" && !isKept)) return undefined;
-    const read = (given: Value): Value => this.read(load, given, certainty === "guessed" ? undefined : isPointer);
+    const read = (given: Value): Value =>
+      this.read(runtime, load, given, certainty === "guessed" ? undefined : isPointer);
     return { from: [address], make: (given) => this.once(certainty + shapeOf(load), given, () => [read(given[0])])[0] };
   }
 
-  /** What a local variable holds, if one store is all that sets it. */
+  /** Follows a local variable to its value, if a single store sets it. */
   private storedIn(variable: Value, loaded: Value, certainty: Certainty): Recipe | undefined {
     this.accesses ??= accessesWithin(this.kernel);
     const isIgnored = (kind: string): boolean => kind === "read" || (certainty === "guessed" && kind === "update");
@@ -191,11 +201,16 @@ export class HostValues {
     return others.length === 0 && value?.type === loaded.type ? sameAs(value) : undefined;
   }
 
-  /** Reads the device's memory through the runtime. `isPointer` is undefined for a guess. */
-  private read({ result: { type } }: Operation, address: Value, isPointer: boolean | undefined): Value {
+  /** Emits a read of the device's memory through the runtime. `isPointer` is undefined for a guess. */
+  private read(
+    runtime: Runtime,
+    { result: { type } }: Operation,
+    address: Value,
+    isPointer: boolean | undefined,
+  ): Value {
     const { builder, kernel } = this;
-    const runtime = this.options.runtime!;
-    const [host, memory] = [hostOf(address.type)!, memoryOf(address)!];
+
+    const [host, memory] = [requireHost(address), requireMemory(address)];
     const copy = host.allocate(stackOf(kernel), type);
     const size = kernelHostOf(tableOf(kernel)).sizeOf(type);
     const given = [memory.toPointer(builder, copy), memory.toPointer(builder, address), size];
@@ -203,7 +218,7 @@ export class HostValues {
       this.hasSampled ||= this.usesCounter;
       runtime.call(builder, "__acc_guess", given);
     } else {
-      const isCertain = runtime.call(builder, "__acc_peek", [...given, Number(isPointer)])!;
+      const isCertain = runtime.call(builder, "__acc_peek", [...given, Number(isPointer)]);
       this.conditions.push(new Integers(builder).compare("ne", isCertain, 0));
     }
     return host.load(builder, copy, type);
@@ -221,14 +236,17 @@ function mayBeAbsentDescriptor(input: Value): boolean {
   return isDescribed && memoryOf(variable)?.mayBeAbsent?.(variable) === true;
 }
 
-/** Whether anything but loading it is done with a descriptor. */
+/** Whether a descriptor has any use other than being loaded. */
 export function mayChange(address: Value): boolean {
   return address.uses.some(({ owner, field }) =>
     field === owner.definition.roles.viewOf ? owner.results.some(mayChange) : loadedAddress(owner) !== address,
   );
 }
 
-/** Floating-point arithmetic may round differently on the device, and the kernel may guard a division that would trap. */
+/**
+ * Whether the host can repeat an op. Floating-point arithmetic may round differently on the device, and the kernel may
+ * guard a division that would trap.
+ */
 function isComputable(op: Operation): boolean {
   const { viewOf, partOf, reads, writes } = op.definition.roles;
   if (op.regions.length > 0 || (reads ?? writes) || op.has("readsOperands") || addressedSymbol(op) !== undefined)

@@ -1,4 +1,7 @@
-/** The address of a label belongs to one function, so it cannot follow code that is copied or moved for a device. */
+/**
+ * Refuses labels whose address is taken in device code. Such an address belongs to one function, so it cannot follow
+ * code that is copied or outlined. The IR stays as it is.
+ */
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { spanOf } from "../../../ir/module.ts";
 import { isRoutine, offloadRegions } from "../../analysis/device-code.ts";

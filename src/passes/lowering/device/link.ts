@@ -1,12 +1,21 @@
-/** Settles what each symbol of the device module stands for, and tells the runtime about the module at start-up. */
+/**
+ * Resolves the symbols of the device module, and registers the module with the runtime at start-up. For a CPU, it
+ * merges the two modules:
+ *
+ *     llvm.func @f()                                    llvm.func @f()
+ *     gpu.module @acc_gpu_module {              ->      llvm.func @f.acc()
+ *       llvm.func @f()                                  llvm.func internal @kernel() { llvm.call @f.acc() }
+ *       llvm.func @kernel() { llvm.call @f() }
+ *     }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { isConstantGlobal, isExternGlobal, rename } from "../../../hosts/symbols.ts";
 import { StringAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { nameOf, symbolsOf } from "../../../ir/module.ts";
+import { definedName, nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
 import { encode } from "../../../source/text.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { DEVICE_SUFFIX, sourceName } from "../../../source/source-names.ts";
@@ -16,18 +25,18 @@ import { setReferencedSymbol } from "../../rewrite.ts";
 import { deviceTypeCodes } from "../abi.ts";
 import { SUITS_ANY_DEVICE } from "../note-target.ts";
 import { Runtime } from "../runtime.ts";
-import { deviceOption, targetDevices, type DeviceName } from "../targets.ts";
+import { deviceOption, targetDevices } from "../targets.ts";
 import { isRoutineElsewhere } from "./calls.ts";
 import { findDeviceModule, findGpuModule } from "./module.ts";
 import { ARGUMENT_BYTES } from "./outline.ts";
 
-/** On one of the host's globals: the name of its copy on the device. */
+/** This attribute on a host global holds the name of its copy on the device. */
 export const DEVICE_SYMBOL = "acc.device_symbol";
 
-/** On a module: its device code may change a pointer in mapped data. */
+/** This attribute marks a module whose device code may change a pointer in mapped data. */
 export const MOVES_POINTERS = "acc.moves_pointers";
 
-/** Whether it is a global that has a copy of its own on the device, which the present table must know of. */
+/** Whether a symbol is a global with its own copy on the device, which must be entered in the present table. */
 export function hasDeviceCopy(symbol: Operation): boolean {
   return symbol.has("global") && !isConstantGlobal(symbol) && symbol.attributes?.has(acc.DECLARE) === true;
 }
@@ -45,7 +54,7 @@ export const mergeDeviceModule = definePass("acc-merge-device-module", {
 function merge(module: Operation, device: Operation, host: KernelHost, sharedMemory: boolean): void {
   const outer = symbolsOf(module);
   const isOwn = (symbol: Operation): boolean => {
-    const name = nameOf(symbol)!;
+    const name = definedName(symbol);
     if (symbol.has("function")) return symbol.body !== undefined || isRoutineElsewhere(name, outer);
     return !sharedMemory && hasDeviceCopy(symbol);
   };
@@ -56,7 +65,7 @@ function merge(module: Operation, device: Operation, host: KernelHost, sharedMem
     if (renamed.has(name)) setReferencedSymbol(op, name + DEVICE_SUFFIX);
   });
   for (const symbol of device.body.ops) {
-    const name = nameOf(symbol)!;
+    const name = definedName(symbol);
     if (isKernel(symbol)) {
       outer.get(name)?.erase();
       host.setLinkage(symbol, "internal");
@@ -72,7 +81,9 @@ function merge(module: Operation, device: Operation, host: KernelHost, sharedMem
   device.erase();
 }
 
-/** `declare` may name an `extern` variable whose own file does not. */
+/**
+ * Gives an `extern` variable a weak definition, since `declare` may name it here and not in the file that defines it.
+ */
 export function defineIfOnlyDeclared(symbol: Operation, host: KernelHost): void {
   if (isExternGlobal(symbol)) host.setLinkage(symbol, "weak");
 }
@@ -98,8 +109,8 @@ export const registerModule = definePass("acc-register-module", {
     const runtime = new Runtime(module);
     createConstructor(module, "__acc_register", (builder) => {
       runtime.call(builder, "__acc_register_module", [
-        targetDevices[options.device as DeviceName].code,
-        deviceTypeCodes[options["device-type"] as DeviceType],
+        targetDevices[options.device].code,
+        deviceTypeCodes[options["device-type"]],
         findGpuModule(module) && runtime.gpuCode(builder),
       ]);
       if (module.attributes?.has(MOVES_POINTERS)) runtime.call(builder, "__acc_note_moving_pointers", []);
@@ -124,12 +135,12 @@ export const registerGlobals = definePass("acc-register-globals", {
       for (const { global, copyName } of globals) {
         builder.location = global.location;
         const address = host.addressOf(builder, global);
-        const name = runtime.text(builder, runtime.describe(encode(sourceName(nameOf(global)!)), global.location));
+        const name = runtime.text(builder, runtime.describe(encode(sourceName(definedName(global))), global.location));
         const isLink = global.attributes?.get(acc.DECLARE)?.as(acc.DeclareAttr)?.dataClause === "acc_declare_link";
-        const size = host.sizeOf(host.storedType(global)!);
+        const size = host.sizeOf(known(host.storedType(global), "the type of a global"));
         const copy = options["by-name"]
           ? runtime.text(builder, copyName)
-          : host.addressOf(builder, symbols.get(copyName)!);
+          : host.addressOf(builder, known(symbols.get(copyName), "the device's copy of a global"));
         runtime.call(builder, "__acc_register_global", [name, address, size, copy, Number(isLink)]);
       }
     });

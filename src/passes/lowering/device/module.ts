@@ -1,4 +1,4 @@
-/** The device module: a `gpu.module` whose symbols have the names of the host's that they are versions of. */
+/** The device module is a `gpu.module` that holds device versions of the host's symbols, under the same names. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as gpu from "../../../dialects/gpu.ts";
 import { declarationOf, isConstantGlobal, leaveComdat, makeExternal } from "../../../hosts/symbols.ts";
@@ -17,7 +17,7 @@ export function findDeviceModule(module: Operation): Operation | undefined {
   return module.body.ops.find((op) => op.is(gpu.ModuleOp) && op.fields.sym_name === DEVICE_MODULE);
 }
 
-/** What the device module becomes for a GPU: a module for another target, nested in the host's. */
+/** Finds what the device module becomes for a GPU: a module for another target, nested in the host's. */
 export function findGpuModule(module: Operation): Operation | undefined {
   return module.body.ops.find((op) => op.is(ModuleOp) && op.fields.sym_name === DEVICE_MODULE);
 }
@@ -79,7 +79,7 @@ function isVersionOf(symbol: Operation, global: Operation): boolean {
   return isCopy || shapeOf(expected) === shapeOf(symbol);
 }
 
-/** Gives the device module each of the host's symbols that it refers to and lacks. */
+/** Copies or declares in the device module each host symbol that it refers to and lacks. */
 export function importSymbols(module: Operation): void {
   const device = deviceModuleOf(module);
   const outer = symbolsOf(module);

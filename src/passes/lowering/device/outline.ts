@@ -1,7 +1,15 @@
-/** Moves each `acc.compute_region` into a function of the device module, and launches that in its place. */
+/**
+ * Moves each `acc.compute_region` into a function of the device module, and launches that in its place.
+ *
+ *                                                     store %a, %block[0]
+ *     acc.compute_region ins(%x = %a) {        ->     __acc_launch(@kernel, %block, <sizes>, <queue>)
+ *       <body>                                        gpu.module @acc_gpu_module {
+ *     }                                                 llvm.func @kernel(%block) { %x = load %block[0]; <body> }
+ *                                                     }
+ */
 import { alignUp } from "../../../ir/alignment.ts";
 import * as acc from "../../../dialects/acc/index.ts";
-import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
+import type { ParDim } from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { kernelHostOf, type KernelHost, type Passing } from "../../../hosts/index.ts";
 import { ArrayAttr, IntegerAttr, StringAttr } from "../../../ir/attributes.ts";
@@ -27,18 +35,22 @@ import { stackOf } from "../stack.ts";
 import { describeInputs, type KernelInput } from "./debugging.ts";
 import { deviceModuleOf, importSymbols } from "./module.ts";
 
-/** On a kernel's function: the size of its block of arguments. */
+/** This attribute on a kernel's function holds the size of its argument block. */
 export const ARGUMENT_BYTES = "acc.argument_bytes";
-/** On the same: a letter for each word of that block. `r` is an address whose data nothing writes, and `p` any other address. */
+/**
+ * This attribute on a kernel's function has a letter for each word of the argument block: `r` for an address whose data
+ * nothing writes, `p` for any other address, and `w` for the rest.
+ */
 export const ARGUMENT_WORDS = "acc.argument_words";
-/** On a region: the positions of the inputs whose data nothing writes while it runs. */
+/** This attribute on a region lists the positions of the inputs whose data nothing writes while it runs. */
 export const UNWRITTEN_INPUTS = "acc.unwritten_inputs";
 /**
- * On a region whose first input is a `Plan` of runtime/gpu/launch.h: how many bytes the launch writes at the start of the block.
- * In the kernel, that input stands for them.
+ * This attribute marks a region whose first input is a `Plan` of runtime/gpu/launch.h. It holds the number of bytes
+ * that the launch writes at the start of the argument block. Inside the kernel, that input is the address of those
+ * bytes.
  */
 export const STATE_BYTES = "acc.state_bytes";
-/** On a region: it is the version for arrays of any stride and size. */
+/** This attribute marks the region that is a kernel's general version, for arrays of any stride and size. */
 export const GENERAL = "acc.general";
 const WORD = 8;
 
@@ -87,9 +99,9 @@ export const outlineKernels = definePass("acc-outline-kernels", {
         : host.addressOf(at.builder, host.createKernel(new Builder(module.body, undefined, region.location), name));
       const environment = region.closest((op) => op.is(acc.KernelEnvironmentOp));
       environment?.setAttribute(ORIGIN, StringAttr.get(region.fields.origin));
-      const given = environment && queueOf(environment, options["device-type"] as DeviceType);
+      const given = environment && queueOf(environment, options["device-type"]);
       const isLast = !environment || environment.body.last === region.untyped;
-      if (given === undefined && !isLast && !environment.body.last!.is(acc.ComputeRegionOp))
+      if (given === undefined && !isLast && !environment.body.lastOp.is(acc.ComputeRegionOp))
         unfinished.add(environment);
       const queue = given ?? (isLast ? ASYNC_SYNC : ASYNC_UNFINISHED);
       const sizes = [...GANG_DIMS, WORKER, VECTOR].map((dim) => widthOf(region, dim));
@@ -97,7 +109,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
       runtime.call(at.builder, "__acc_launch", [symbol, block, size, ...sizes, queue, plan]);
       const widths = region.fields.launchArgs;
       region.erase();
-      for (const width of widths) if (!width.firstUse) width.definingOp!.erase();
+      for (const width of widths) if (!width.firstUse) width.producer.erase();
     });
     for (const { body, location } of unfinished)
       runtime.call(new Builder(body, undefined, location), "__acc_finish", []);
@@ -105,7 +117,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
   },
 });
 
-/** Shows where it came from, in a profiler or a debugger. */
+/** Names a kernel after its function and line, so that a profiler or a debugger shows where it came from. */
 function kernelName(region: Operation, position: number, tag: string): string {
   const procedure = nameOf(region.closest((op) => op.has("function")) ?? region) ?? "";
   const line = nearestPlace(region)?.line ?? 0;
@@ -114,12 +126,10 @@ function kernelName(region: Operation, position: number, tag: string): string {
 }
 
 export function findWidth({ fields }: ComputeRegion, dim: ParDim): OpOf<typeof acc.ParWidthOp> | undefined {
-  return fields.launchArgs
-    .map(({ definingOp }) => definingOp as OpOf<typeof acc.ParWidthOp>)
-    .find((op) => op.fields.par_dim === dim);
+  const widths = fields.launchArgs.flatMap(({ definingOp: op }) => (op?.is(acc.ParWidthOp) ? op : [])); return widths.find((op) => op.fields.par_dim === dim);
 }
 
-/** Zero leaves the size to the device. */
+/** Returns the launch's size in one dimension. Zero leaves the size to the device. */
 function widthOf(region: ComputeRegion, dim: ParDim): Value | number {
   const width = findWidth(region, dim);
   return width ? (width.fields.launchArg ?? 0) : 1;
@@ -131,7 +141,7 @@ interface Slot {
   readonly passing: Passing;
   readonly start: number;
   readonly end: number;
-  /** The letter of its first word. */
+  /** The letter of the slot's first word. */
   readonly kind: "r" | "p" | "w";
 }
 
@@ -153,19 +163,19 @@ function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnosti
   const { launchArgs, inputArgs } = region.fields;
   const slots = stateSlot(region);
   const listed = region.attributes?.get(UNWRITTEN_INPUTS)?.as(ArrayAttr) ?? [];
-  const unwritten = new Set(listed.map((each) => Number(each.as(IntegerAttr)!.value)));
+  const unwritten = new Set(listed.map((each) => Number(each.cast(IntegerAttr).value)));
   for (const [position, input] of inputArgs.entries()) {
     const parameter = region.body.arguments[launchArgs.length + position];
     if (!parameter.firstUse || parameter === slots[0]?.parameter) continue;
     const entry = input.definingOp;
     const passing = host.passing(input, acc.isEntryOp(entry) ? entry.fields.var : input);
-    if (!passing)
-      return void diagnostics.unsupported(
-        spanOf(region),
-        `passing a value of type ${typeText(input.type)} to a kernel`,
-      );
+    if (!passing) {
+      diagnostics.unsupported(spanOf(region), `passing a value of type ${typeText(input.type)} to a kernel`);
+      return undefined;
+    }
     const start = alignUp(slots.at(-1)?.end ?? 0, passing.size % 16 === 0 ? 16 : WORD);
-    const kind = unwritten.has(position) ? "r" : isVariable(input) ? "p" : "w";
+    const plainKind = isVariable(input) ? "p" : "w";
+    const kind = unwritten.has(position) ? "r" : plainKind;
     slots.push({ input, parameter, passing, start, end: alignUp(start + Math.max(passing.size, 1), WORD), kind });
   }
   return slots;

@@ -1,4 +1,4 @@
-/** Shares the iterations of an `scf.parallel` among gangs or threads. */
+/** Distributes the iterations of an `scf.parallel` among gangs or threads. */
 import type { ParDim } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import { Builder } from "../../../ir/builder.ts";
@@ -8,24 +8,27 @@ import { GANG_DIMS } from "../dimensions.ts";
 import { countOf, levelsOf, moveOps, openLoop, type Parallel } from "../loops.ts";
 import type { Runtime } from "../runtime.ts";
 
-/** One of `count` takers, numbered from zero. */
+/** One of `count` gangs or threads that share a loop, numbered from zero. */
 export interface Taker {
   readonly index: Term;
   readonly count: Term;
 }
 
-/** The running gang, among those of a dimension. */
+/** Emits the running gang's index and the number of gangs in a dimension. */
 export function gangOf(builder: Builder, runtime: Runtime, dim: ParDim): Taker {
   const [index, count] = (["__acc_gang_index", "__acc_gang_count"] as const).map((query) =>
-    runtime.call(builder, query, [GANG_DIMS.indexOf(dim)])!,
+    runtime.call(builder, query, [GANG_DIMS.indexOf(dim)]),
   );
   return { index, count };
 }
 
-/** A taker gets one run of consecutive iterations, or every `count`th. */
+/** Whether a taker gets one run of consecutive iterations, or every `count`th iteration. */
 export type Share = "block" | "cyclic";
 
-/** Replaces the loop with this taker's part. Its first `levels` levels are shared as one; the rest run in full. */
+/**
+ * Replaces the loop with this taker's part of it. The first `levels` levels are distributed as one, and the rest run in
+ * full.
+ */
 export function partition(parallel: Parallel, taker: Taker, share: Share, levels: number): void {
   const builder = Builder.before(parallel);
   const math = new Integers(builder, index);
@@ -34,7 +37,7 @@ export function partition(parallel: Parallel, taker: Taker, share: Share, levels
   const counts = all.slice(0, levels).map((steps) => countOf(builder, steps));
   const total = counts.reduce((product, count) => math.multiply(product, count));
 
-  // One level keeps its own counter; several are counted from zero as one.
+  // A single level keeps its own counter. Several levels are counted together from zero.
   const [origin, unit]: Term[] = levels === 1 ? [all[0].start, all[0].step] : [0, 1];
   const at = (iteration: Term): Value => math.add(origin, math.multiply(iteration, unit));
   const boundary = (position: Term): Value => {

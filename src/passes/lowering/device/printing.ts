@@ -1,4 +1,11 @@
-/** Fortran's list-directed output in device code. A GPU has no Fortran runtime, so there it goes through `printf`. */
+/**
+ * Lowers Fortran's list-directed output in device code. A GPU has no Fortran runtime, so there the output goes through
+ * `printf`.
+ *
+ *     %io = _FortranAioBeginExternalListOutput(6, ...)
+ *     _FortranAioOutputInteger32(%io, %n)                   ->      _FortranPrintf(" %d\n", %n)
+ *     _FortranAioEndIoStatement(%io)
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -18,14 +25,14 @@ const END = "_FortranAioEndIoStatement";
 const TEXT = "_FortranAioOutputAscii";
 /** These two are in `runtime/gpu/libc.c`. The program may have declared `printf` itself, with another type. */
 const PRINTF = "_FortranPrintf";
-/** Prints a string whose end no zero marks. */
+/** This function prints a string that has no terminator. */
 const PUT_TEXT = "_FortranPutText";
 /** The only unit that a GPU has: its `printf` cannot reach standard error. */
 const STANDARD_OUTPUT = 6;
-/** What a GPU's `printf` takes. */
+/** The greatest number of values that a GPU's `printf` takes. */
 const MOST_VALUES = 32;
 
-/** By the runtime's function for an item: how `printf` shows it, and the type that it takes. */
+/** Maps the runtime's function for an item to its `printf` conversion, and to the type that the conversion takes. */
 const conversions: Readonly<Record<string, readonly [string, Type]>> = {
   _FortranAioOutputInteger8: ["%d", i32],
   _FortranAioOutputInteger16: ["%d", i32],
@@ -40,9 +47,9 @@ const conversions: Readonly<Record<string, readonly [string, Type]>> = {
 
 /** A list-directed write of numbers, logicals and strings, whose failure the program does not handle. */
 export interface Print {
-  /** The calls of the runtime, from the one that begins it to the one that ends it. */
+  /** The runtime calls, from the one that begins the statement to the one that ends it. */
   readonly calls: readonly Operation[];
-  /** Undefined if it is known only at run time. */
+  /** The unit, or undefined if it is known only at run time. */
   readonly unit: bigint | undefined;
 }
 
@@ -64,7 +71,9 @@ function suits(call: Operation): boolean {
   return (name === TEXT || name === END || name in conversions) && !call.results[0]?.firstUse;
 }
 
-/** The output statements in some device code that every device can run, if their unit is standard output. */
+/**
+ * Returns the output statements in device code that every device can run, provided that their unit is standard output.
+ */
 export function printsIn(device: Operation): Print[] {
   const statements = new Map<Value | undefined, Operation[]>();
   for (const call of device.collect(fir.CallOp)) {
@@ -121,11 +130,11 @@ function replacePrints(module: Operation): void {
   const [runtime, symbols] = [new Runtime(module), symbolsOf(module)];
 
   for (const { calls } of prints) {
-    // As much as can be goes in one call, since another thread's output may come between two.
+    // As much as possible goes in one call, since another thread's output may come between two calls.
     let [format, values]: [string, Value[]] = ["", []];
     for (let at = 1; at < calls.length; at++) {
       const call = calls[at];
-      const name = calledSymbol(call)!;
+      const name = calledSymbol(call) ?? "";
       const literal = name === TEXT ? literalOf(call, symbols)?.replaceAll("%", "%%") : undefined;
       const [shown, type] = conversions[name] ?? [literal ?? ""];
       format += name === END ? "\n" : ` ${shown}`;

@@ -1,4 +1,4 @@
-/** Gives the handles that `acc.privatize` makes real memory. */
+/** Allocates memory for the handles that `acc.privatize` creates. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import type { KernelHost } from "../../../hosts/index.ts";
@@ -7,10 +7,13 @@ import type { OpOf } from "../../../ir/definition.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { keepDescription } from "./debugging.ts";
 
-/** Enough for any type, and for what LLVM assumes of an array. */
+/** This alignment is enough for any type, and for what LLVM assumes of an array. */
 export const PRIVATE_ALIGNMENT = 16;
 
-/** `allocate` gives the address of the running thread's part. On a device, no thread can reach another's. */
+/**
+ * Replaces each handle with memory. `allocate` returns the address of the running thread's part, which no other thread
+ * can reach on a device.
+ */
 export function replacePrivateStorage(
   code: Operation,
   host: KernelHost,
@@ -20,7 +23,7 @@ export function replacePrivateStorage(
     const builder = Builder.before(privatize);
     const math = new Integers(builder);
     const { dynamicSizes } = privatize.fields;
-    const size = host.sizeOf(privatize.result.type.as(acc.PrivateType)!);
+    const size = host.sizeOf(privatize.result.type.cast(acc.PrivateType));
     const bytes = dynamicSizes.reduce<number | Value>((product, count) => math.multiply(product, count), size);
     const memory = allocate(builder, bytes, privatize);
     for (const view of privatize.result.users) {

@@ -1,4 +1,4 @@
-/** What the devices need to know of a materialised reduction. */
+/** Queries on a materialized reduction that all devices share. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { KernelHost } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
@@ -14,12 +14,12 @@ export type Combine = OpOf<typeof acc.ReductionCombineOp>;
 /** `GPU_MOST_EXCHANGED` in runtime/gpu. */
 export const MOST_EXCHANGED_BYTES = 64;
 
-/** The size of a copy that threads can pass to each other whole: one that is small, and holds no address. */
+/** Returns the size of a copy that threads can exchange whole, because it is small and holds no address. */
 export function exchangedSize({ fields }: Combine, host: KernelHost): number | undefined {
   const init = fields.srcVar.definingOp;
   if (!init?.is(acc.ReductionInitOp) || init.regions[0].blocks.length > 1) return undefined;
-  const views = viewsOf(init.body.last!.operands[0]);
-  const storage = views.at(-1)!.definingOp;
+  const views = viewsOf(init.body.lastOp.operands[0]);
+  const storage = views[views.length - 1].definingOp;
   const handle = storage?.is(acc.PrivateLocalOp) ? storage.fields.privatized.type.as(acc.PrivateType) : undefined;
   const type = handle ?? (storage?.has("alloca") ? host.storedType(storage) : undefined);
   if (!type || acc.pointerOrMappable.test(type) || !views.every((view) => isPointerLike(view.type))) return undefined;
@@ -30,7 +30,7 @@ export function isSmallReduction(combine: Combine, host: KernelHost): boolean {
   return exchangedSize(combine, host) !== undefined;
 }
 
-/** Emits the combiner once more, for another pair of variables. */
+/** Emits the combiner again, for another pair of variables. */
 export function combineInto(builder: Builder, combine: Combine, total: Value, part: Value): void {
   const { destVar, srcVar } = combine.fields;
   const region = new Cloner(
@@ -40,5 +40,5 @@ export function combineInto(builder: Builder, combine: Combine, total: Value, pa
     ]),
   ).region(combine.regions[0]);
   moveOps(region.blocks[0], builder);
-  region.blocks[0].last!.erase();
+  region.blocks[0].lastOp.erase();
 }

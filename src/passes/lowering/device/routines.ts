@@ -20,7 +20,7 @@ import { stripHostDirectives } from "../../acc/specialize-for-device.ts";
 import { boundName, deviceTypeOption, routinesOf, type Routine } from "../../analysis/device-code.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
-import { inlineRegion, replaceOp } from "../../rewrite.ts";
+import { inlineRegion, opsWithin, replaceOp } from "../../rewrite.ts";
 import { dimOfLevel, Levels } from "../schedule/levels.ts";
 import { deviceModuleOf, importSymbols } from "./module.ts";
 
@@ -86,11 +86,13 @@ function copyForEachRoutine(module: Operation, levels: Levels): void {
   }
 }
 
-/** Puts all of a function's code in an `acc.compute_region`. One that never returns, or returns from within an op, stays. */
+/**
+ * Moves all of a function's code into an `acc.compute_region`. A function that never returns, or returns from inside an
+ * op, is left as it is.
+ */
 function wrapBody(procedure: Operation, level: ParLevel): void {
   const [whole] = procedure.regions;
-  const returns: Operation[] = [];
-  procedure.walk((op) => void (op.has("return") && returns.push(op)));
+  const returns = opsWithin(procedure, (op) => op.has("return"));
   if (returns.length === 0 || returns.some(({ parent }) => parent !== procedure)) return;
   const [{ definition: returning, operands: returned, uses, fields }] = returns;
   const resultField = uses[0]?.field;
@@ -140,7 +142,7 @@ one that is bound to another name goes, and so does the host's version of a \`no
     }
     const table = moved.size > 0 ? deviceModuleOf(module) : undefined;
     for (const routine of moved.values()) table?.body.insert(routine);
-    if (!options.plain) settleRoutineOps(module, moved, options["device-type"]);
+    if (!options.plain) updateRoutineOps(module, moved, options["device-type"]);
     if (moved.size === 0) return;
     importSymbols(module);
     if (!options.plain) makeGpuFunctions(deviceModuleOf(module), moved.values());
@@ -149,12 +151,15 @@ one that is bound to another name goes, and so does the host's version of a \`no
 
 function namesUsedIn(ops: readonly Operation[]): Set<string | undefined> {
   const names = new Set<string | undefined>();
-  for (const root of ops) root.walk((op) => void names.add(referencedSymbol(op)));
+  for (const root of ops)
+    root.walk((op) => {
+      names.add(referencedSymbol(op));
+    });
   return names;
 }
 
-/** `moved` has the device versions, by the names that they had. */
-function settleRoutineOps(module: Operation, moved: ReadonlyMap<string, Operation>, device: DeviceType): void {
+/** Updates the `acc.routine` ops. `moved` holds the device versions, keyed by the names that they had. */
+function updateRoutineOps(module: Operation, moved: ReadonlyMap<string, Operation>, device: DeviceType): void {
   const symbols = symbolsOf(module);
   const used = namesUsedIn(module.body.ops.filter((op) => !op.is(gpu.ModuleOp)));
   for (const routine of module.body.ops.filter((op) => op.is(acc.RoutineOp))) {

@@ -1,16 +1,19 @@
-/** Which threads run a piece of device code together, as one gang or one worker. */
+/** Finds which threads run a piece of device code together, as one gang or one worker. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ParDim } from "../../../dialects/acc/index.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { dimsOf, VECTOR, WORKER } from "../dimensions.ts";
 
-/** The threads of all the gangs in a GPU's block, a gang's, a worker's lanes, or one thread. `runtime/gpu` has the same numbers. */
+/**
+ * A set of threads: all those of a GPU's block, those of a gang, the lanes of a worker, or one thread. `runtime/gpu`
+ * has the same numbers.
+ */
 export const Scope = { block: -1, gang: 0, worker: 1, thread: 2 } as const;
 export type Scope = (typeof Scope)[keyof typeof Scope];
 
 const routineScopes: Readonly<Record<string, Scope>> = { seq: Scope.thread, vector: Scope.worker };
 
-/** The scope that a device routine is entered in. Other functions are run by single threads. */
+/** Returns the scope that enters a device routine. Any other function is run by single threads. */
 function entryScopeOf(procedure: Operation | undefined): Scope {
   const level = procedure?.attributes?.get(acc.SPECIALIZED_ROUTINE)?.as(acc.SpecializedRoutineAttr)?.level ?? "seq";
   return routineScopes[level] ?? Scope.gang;
@@ -26,17 +29,15 @@ export class Scopes {
       ? code.fields.launchArgs.map(({ definingOp }) => definingOp?.fields.par_dim)
       : undefined;
     this.hasLanes = launched?.includes(VECTOR) ?? true;
-    this.entry = !launched
-      ? entryScopeOf(code)
-      : this.hasLanes || launched.includes(WORKER)
-        ? Scope.gang
-        : Scope.thread;
+    if (launched) this.entry = this.hasLanes || launched.includes(WORKER) ? Scope.gang : Scope.thread;
+    else this.entry = entryScopeOf(code);
   }
 
-  /** Inside something that is spread over these dimensions. */
+  /** Returns the scope inside an op that is spread over these dimensions. */
   within(outer: Scope, dims: readonly ParDim[]): Scope {
-    const inner = dims.includes(VECTOR) || (dims.includes(WORKER) && !this.hasLanes) ? Scope.thread : Scope.worker;
-    return dims.includes(VECTOR) || dims.includes(WORKER) ? (Math.max(outer, inner) as Scope) : outer;
+    if (!dims.includes(VECTOR) && !dims.includes(WORKER)) return outer;
+    const inner = dims.includes(VECTOR) || !this.hasLanes ? Scope.thread : Scope.worker;
+    return inner > outer ? inner : outer;
   }
 
   of(op: Operation): Scope {

@@ -1,21 +1,25 @@
 /**
- * Finds the local variables that a gang's or worker's threads must share. Outside a loop that is spread over them,
- * threads all run the same code on their own copies of the locals; that fails once one thread alone changes a copy.
+ * Finds the local variables that a gang's or a worker's threads must share. Outside a loop that is spread over them,
+ * the threads all run the same code on their own copies of the locals. That stops working once one thread alone changes
+ * its copy and the others may read the variable afterwards.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { hostOf, type KernelHost } from "../../../hosts/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i64, i8, index, pointee } from "../../../ir/types.ts";
 import { InputError } from "../../../source/diagnostic.ts";
+import { known } from "../../../source/invariant.ts";
 import { accessesWithin, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
-import { enclosingValues, isDescriptorAddress } from "../../analysis/variables.ts";
+import { isDescriptorAddress, outermostValue } from "../../analysis/variables.ts";
+import { requireHost } from "../../host-access.ts";
+import { opsWithin } from "../../rewrite.ts";
 import { dimsOf, GANG_DIMS, isThreadDim, WORKER } from "../dimensions.ts";
 import { keepDescription } from "./debugging.ts";
 import { PRIVATE_ALIGNMENT } from "./private-storage.ts";
@@ -33,8 +37,7 @@ export function shareLocals(code: Operation, host: KernelHost): void {
       .filter((combine) => dimsOf(combine).some(isThreadDim) && !isSmallReduction(combine, host))
       .map(({ fields }) => allocationOf(fields.destVar)),
   );
-  const allocations: Operation[] = [];
-  code.walk((op) => void (op.has("alloca") && allocations.push(op)));
+  const allocations = opsWithin(code, (op) => op.has("alloca"));
   for (const allocation of allocations) {
     const scope = scopes.of(allocation);
     if (scope === Scope.thread) continue;
@@ -64,24 +67,27 @@ export function alignedUp(builder: Builder, address: Value, alignment: number): 
   return llvm.gep(builder, address, i8, [builder.value(arith.AndIOp, { lhs, rhs: math.of(alignment - 1) })]);
 }
 
-/** Each thread is given its own copy of a descriptor, so one that changes is a local variable like any other. */
+/**
+ * Copies each descriptor parameter that the kernel changes to a local variable, since every thread receives its own
+ * copy of it.
+ */
 function localizeChangedDescriptors({ body, location }: Operation): void {
   for (const parameter of body.arguments.filter(isDescriptorAddress)) {
     const { uses } = parameter;
     if (!uses.some(({ owner, field }) => field === owner.definition.roles.writes)) continue;
     const builder = Builder.atStart(body, location);
-    const host = hostOf(parameter.type)!;
-    const type = pointee(parameter.type)!;
+    const host = requireHost(parameter);
+    const type = known(pointee(parameter.type), "the type of a descriptor");
     const local = host.allocate(builder, type);
     host.store(builder, host.load(builder, parameter, type), local);
     for (const use of uses) use.set(local);
   }
 }
 
-/** The op that makes the storage which an address lies in, through the `acc.reduction_init` that may yield it. */
+/** Returns the op that allocates the storage at an address, looking through an `acc.reduction_init` that yields it. */
 export function allocationOf(address: Operation["result"]): Operation | undefined {
-  const op = enclosingValues(address).at(-1)!.definingOp;
-  return op?.is(acc.ReductionInitOp) ? allocationOf(op.body.last!.operands[0]) : op;
+  const op = outermostValue(address).definingOp;
+  return op?.is(acc.ReductionInitOp) ? allocationOf(op.body.lastOp.operands[0]) : op;
 }
 
 function accessesThroughReductions(code: Operation): Map<Operation | undefined, Access[]> {
@@ -96,24 +102,27 @@ function accessesThroughReductions(code: Operation): Map<Operation | undefined, 
 
 function mustShare(allocation: Operation, accesses: readonly Access[], scopes: Scopes): boolean {
   const own = scopes.of(allocation);
-  const limit = allocation.closest((op) => !op.is(acc.ReductionInitOp))!;
+  const limit = known(
+    allocation.closest((op) => !op.is(acc.ReductionInitOp)),
+    "the op around an allocation",
+  );
   const liveness = new Liveness(accesses);
   return accesses.some(({ op, kind, whole }) => {
     if (kind === "read") return false;
-    // A combination that threads make together leaves each with the result.
+    // A combination that the threads make together leaves the result in each thread's copy.
     if (op.closest((outer) => outer.is(acc.ReductionCombineOp))) return false;
     const isDivided = scopes.of(op) > own;
-    // The function stores its result, and one thread calls it.
+    // The callee stores its result here, and only one thread makes the call.
     if (op.is(fir.SaveResultOp) && !isDivided) return true;
     if (kind === "atomic" || kind === "reduce" || op.has("atomic")) return true;
-    if (kind !== "write") return !isDivided || !whole || isChangedLater(op);
-    return isDivided && (!whole || isChangedLater(op));
+    if (kind !== "write") return !isDivided || !whole || isReadByOthers(op);
+    return isDivided && (!whole || isReadByOthers(op));
   });
 
-  /** Whether code that the threads run together can see what one of them stored. */
-  function isChangedLater(access: Operation): boolean {
+  /** Whether code that the threads run together may read what one of them stored. */
+  function isReadByOthers(access: Operation): boolean {
     let loop = access;
-    while (scopes.of(loop) > own) loop = loop.parent!;
+    while (scopes.of(loop) > own) loop = loop.parentOp;
     return liveness.isReadAfter(loop, limit);
   }
 }

@@ -23,7 +23,7 @@ export class Stops {
     this.isDeclared = symbolsOf(module).has(STOP);
   }
 
-  /** The message starts with the builder's place in the source. */
+  /** Emits code that stops the program if a condition holds. The message starts with the builder's source location. */
   when(builder: Builder, condition: Value, cause: string): void {
     const inputs = [fir.ref(i8), i64, i1, i1];
     if (!this.isDeclared) {

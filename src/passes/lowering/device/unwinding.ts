@@ -1,4 +1,9 @@
-/** Nothing can throw on a GPU or the emulator, so a routine's copy loses the paths that exceptions would take. */
+/**
+ * Removes exception handling from the device versions of routines, since nothing can throw on a GPU or the emulator.
+ *
+ *     llvm.invoke @f() to ^next unwind ^pad      ->      llvm.call @f()
+ *     ^pad: llvm.landingpad ...                          llvm.br ^next
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
@@ -15,7 +20,7 @@ function removeUnreachable(region: Region): void {
 }
 
 export const removeUnwinding = definePass("acc-remove-unwinding", {
-  summary: "Takes from the device versions of routines the paths that exceptions would follow.",
+  summary: "Removes the paths that exceptions would follow from the device versions of routines.",
   local: true,
   run(root) {
     for (const procedure of functionsIn(root)) {
@@ -31,7 +36,7 @@ function removeFrom(routine: Operation): void {
   for (const invoke of routine.collect(llvm.InvokeOp)) {
     const { normalDest, normalDestOperands, unwindDest, unwindDestOperands, ...call } = invoke.fields;
     const builder = Builder.after(invoke.untyped);
-    regions.add(invoke.block!.region!);
+    regions.add(invoke.parentBlock.parentRegion);
     invoke.become(llvm.CallOp, call);
     builder.create(llvm.BrOp, { dest: normalDest, destOperands: normalDestOperands });
   }

@@ -1,4 +1,7 @@
-/** Flang copies descriptors and records as bytes of no alignment, which a GPU then moves one at a time. */
+/**
+ * Tells LLVM how descriptors and records are aligned. Flang copies them as unaligned bytes, which a GPU then moves one
+ * at a time.
+ */
 import { boolConstant } from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -6,7 +9,10 @@ import { layoutOf } from "../../../hosts/fir/layout.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 
-/** Any other use of a kernel's block of arguments makes each thread copy all of it. */
+/**
+ * Whether an address is in a kernel's argument block. An assumption about it would make each thread copy the whole
+ * block.
+ */
 function isArgumentSlot({ definingOp: op }: Value): boolean {
   return op?.is(fir.ConvertOp) === true && op.fields.value.type === llvm.ptr;
 }

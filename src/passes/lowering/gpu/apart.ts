@@ -10,7 +10,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { makesCopy, trace } from "../../analysis/accesses.ts";
+import { isPrivatizing, trace } from "../../analysis/accesses.ts";
 import { Effects } from "../../analysis/effects.ts";
 import { inputFor } from "../../analysis/origins.ts";
 import { storeWord } from "../data/operands.ts";
@@ -22,23 +22,26 @@ import { stackOf } from "../stack.ts";
 import { parameterFor } from "./plan.ts";
 import { keepGeneralVersion } from "./versions.ts";
 
-export interface Parted {
-  /** The kernel as it was. */
+export interface NoAliasVersion {
+  /** A copy of the original kernel. */
   readonly general: Kernel;
-  /** For the kernel as it now is. */
+  /** The effects of the rewritten kernel. */
   readonly memory: Effects;
   readonly separation: Separation;
 }
 
-/** `keepsPointers` says that none of the module's device code changes a pointer in mapped data. */
-export function partPointers(
+/**
+ * Creates the version whose pointers do not alias, if it would be faster. `keepsPointers` says that no device code in
+ * the module changes a pointer in mapped data.
+ */
+export function versionOnAliasing(
   kernel: Kernel,
   memory: Effects,
   runtime: Runtime,
   keepsPointers: boolean,
-): Parted | undefined {
+): NoAliasVersion | undefined {
   const choices = kernel.collect(scf.IfOp).filter(({ attributes }) => attributes?.has(USUALLY_HOST_VALUE));
-  const compared = new Set(choices.flatMap(({ fields }) => fields.condition.definingOp!.operands));
+  const compared = new Set(choices.flatMap(({ fields }) => fields.condition.producer.operands));
   const pointers = kernel.body.arguments.filter(
     (each) => each.type === llvm.ptr && each.firstUse && !compared.has(each),
   );
@@ -48,15 +51,15 @@ export function partPointers(
   const builder = Builder.before(kernel);
   const values = new HostValues(kernel, builder, { runtime, keepsPointers });
   const members = [...kernel.collect(llvm.LoadOp), ...choices].filter((op) => isMember(op.untyped, values));
-  if (members.length === 0 && !gainsFromParting(kernel, memory, mapped)) return undefined;
+  if (members.length === 0 && !gainsFromNoAlias(kernel, memory, mapped)) return undefined;
 
-  const onHost = members.map(({ result }) => values.of(result, "described")!);
-  const checked = [...new Set([...mapped.map((parameter) => inputFor(parameter)!), ...onHost])];
+  const onHost = members.map(({ result }) => values.compute(result, "described"));
+  const checked = [...new Set([...mapped.flatMap((parameter) => inputFor(parameter) ?? []), ...onHost])];
   const words = llvm.alloca(stackOf(kernel), llvm.arrayType(checked.length, llvm.ptr));
   checked.forEach((pointer, at) => storeWord(builder, words, at, pointer));
   const areApart = new Integers(builder).compare(
     "ne",
-    runtime.call(builder, "__acc_are_apart", [words, checked.length])!,
+    runtime.call(builder, "__acc_are_apart", [words, checked.length]),
     0,
   );
   const general = keepGeneralVersion(kernel, [...values.conditions, areApart]);
@@ -66,22 +69,28 @@ export function partPointers(
   return { general, memory: after, separation: new Separation(kernel, after, { apart }) };
 }
 
-/** Whether the runtime has made a parameter's value, from a block that it knows. */
+/** Whether a parameter's value comes from the runtime, and so points into a block that the runtime knows. */
 function isMapped(parameter: Value): boolean {
   const entry = inputFor(parameter)?.definingOp;
-  return acc.isEntryOp(entry) && entry.definition !== acc.entryOps.deviceptr && !makesCopy(entry.untyped);
+  return acc.isEntryOp(entry) && entry.definition !== acc.entryOps.deviceptr && !isPrivatizing(entry.untyped);
 }
 
-/** A pointer that may have a copy on the device counts as one too, and the load of that copy does not. */
+/**
+ * Whether an op loads a pointer from a structure. The choice between a pointer and its device copy counts too, but the
+ * load of that copy does not.
+ */
 function isMember(op: Operation, values: HostValues): boolean {
-  if (op.resultCount !== 1 || op.result.type !== llvm.ptr || op.parent!.attributes?.has(USUALLY_HOST_VALUE))
+  if (op.resultCount !== 1 || op.result.type !== llvm.ptr || op.parentOp.attributes?.has(USUALLY_HOST_VALUE))
     return false;
   const isLocal = trace(op.operands[0]).root.definingOp?.has("alloca") === true;
   return !isLocal && values.has(op.result, "described");
 }
 
-/** A kernel that only loads, and then makes one store, has nothing that could be moved past another access. */
-function gainsFromParting(kernel: Kernel, memory: Effects, mapped: readonly Value[]): boolean {
+/**
+ * Whether knowing that the pointers do not alias can help. In a kernel that only loads and then stores once, no access
+ * could be reordered.
+ */
+function gainsFromNoAlias(kernel: Kernel, memory: Effects, mapped: readonly Value[]): boolean {
   const before = new Separation(kernel, memory);
   const after = new Separation(kernel, memory, { apart: mapped });
   const writes = memory

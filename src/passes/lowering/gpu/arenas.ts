@@ -1,20 +1,23 @@
 /**
- * Takes the variables whose size varies from arenas, since a GPU does not check that its stack has room for them, and gives
- * Fortran's allocations an error where the heap is full. runtime/gpu/storage.c has the other half.
+ * Allocates variables of varying size from arenas, since a GPU does not check that its stack has room for them. It also
+ * makes Fortran's allocations report an error when the heap is full. runtime/gpu/storage.c has the functions that the
+ * code calls.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { memoryOf } from "../../../hosts/index.ts";
 import { StringAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { nameOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import { DEVICE_SUFFIX } from "../../../source/source-names.ts";
 import { calledSymbol } from "../../analysis/variables.ts";
+import { rawPointer } from "../../host-access.ts";
+import { opsWithin } from "../../rewrite.ts";
 import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
 import { Scope, Scopes } from "../device/scopes.ts";
 import { alignedUp } from "../device/sharing.ts";
@@ -23,7 +26,10 @@ import type { LaunchPlan } from "./plan.ts";
 import { routineCallsIn } from "./shape.ts";
 import type { GpuTools } from "./threads.ts";
 
-/** On a kernel that must start arenas: `sure`, or `unknown` if only routines of other files may use them. */
+/**
+ * This attribute marks a kernel that must set up arenas. It is `sure`, or `unknown` if only routines of other files may
+ * use them.
+ */
 export const ARENAS = "acc.arenas";
 
 export function roundedUp(builder: Builder, bytes: Term): Value {
@@ -32,33 +38,37 @@ export function roundedUp(builder: Builder, bytes: Term): Value {
   return builder.value(arith.AndIOp, { lhs, rhs: math.of(-PRIVATE_ALIGNMENT) });
 }
 
-/** A guess may come from data that the host has never set. One past this many bytes is taken for that. */
+/** A guess may come from data that the host has never set, so one above this many bytes is ignored. */
 const LARGEST_GUESS = 1 << 28;
 
-export function believed(builder: Builder, guess: Term): Value {
+export function plausibleSize(builder: Builder, guess: Term): Value {
   const math = new Integers(builder);
   return roundedUp(builder, math.select(math.compare("sle", guess, LARGEST_GUESS), guess, 0));
 }
 
-/** A branch that a kernel does not take may have a variable of any size, so the size of one in a branch is only a guess. */
+/**
+ * Whether an allocation is in a branch. One that is not taken may ask for any size, so the host's value for its size is
+ * only a guess.
+ */
 export function mayBeSkipped(allocation: Operation): boolean {
-  for (let op = allocation; !op.is(acc.ComputeRegionOp); op = op.parent!) {
-    if (op.has("conditional") || op.block !== op.block!.region!.blocks[0]) return true;
+  for (let op = allocation; !op.is(acc.ComputeRegionOp); op = op.parentOp) {
+    if (op.has("conditional") || op.block !== op.parentBlock.parentRegion.blocks[0]) return true;
   }
   return false;
+}
+
+function sizeOfAllocation(builder: Builder, allocation: Operation, { host }: GpuTools): Value {
+  return known(host.bytesOf(builder, allocation), "the size of a stack allocation");
 }
 
 function hasVaryingSize(op: Operation): boolean {
   return op.has("alloca") && op.operands.some(({ constant }) => constant === undefined);
 }
 
-function collect(code: Operation, test: (op: Operation) => boolean): Operation[] {
-  const found: Operation[] = [];
-  code.walk((op) => void (test(op) && found.push(op)));
-  return found;
-}
-
-/** Call this before the threads are mapped. It replaces each stack allocation of varying size, and notes each saved stack's scope. */
+/**
+ * Replaces each stack allocation of varying size. It must be constructed before the threads are mapped, to record each
+ * saved stack's scope.
+ */
 export class Arenas {
   private readonly saves = new Map<Operation, Scope>();
   private readonly entry: Scope;
@@ -71,25 +81,26 @@ export class Arenas {
     const scopes = new Scopes(code);
     this.entry = scopes.entry;
     for (const save of code.collect(llvm.StackSaveOp)) this.saves.set(save.untyped, scopes.of(save));
-    for (const allocation of plan ? collect(code, hasVaryingSize) : []) {
-      const bytes = tools.host.bytesOf(Builder.before(allocation), allocation)!;
-      const exact = mayBeSkipped(allocation) ? undefined : plan!.values.of(bytes, "exact");
-      const guess = exact ? undefined : plan!.values.of(bytes, "guessed");
-      const size = exact ? roundedUp(plan!.builder, exact) : guess && believed(plan!.builder, guess);
-      if (size) plan!.numbers.threadRoom = plan!.math.add(plan!.numbers.threadRoom, size);
+    if (!plan) return;
+    for (const allocation of opsWithin(code, hasVaryingSize)) {
+      const bytes = sizeOfAllocation(Builder.before(allocation), allocation, tools);
+      const exact = mayBeSkipped(allocation) ? undefined : plan.values.of(bytes, "exact");
+      const guess = exact ? undefined : plan.values.of(bytes, "guessed");
+      const size = exact ? roundedUp(plan.builder, exact) : guess && plausibleSize(plan.builder, guess);
+      if (size) plan.numbers.threadRoom = plan.math.add(plan.numbers.threadRoom, size);
     }
   }
 
-  /** Call this last, once what threads share has been placed. */
+  /** Rewrites the code. This must run last, after the shared variables have been placed. */
   use(): void {
     const { code } = this;
     const { host, runtime } = this.tools;
-    for (const allocation of collect(code, hasVaryingSize)) {
+    for (const allocation of opsWithin(code, hasVaryingSize)) {
       const builder = Builder.before(allocation);
       const alignment = Number(allocation.fields.alignment ?? 0);
       const slack = alignment > PRIVATE_ALIGNMENT ? alignment : 0;
-      const bytes = new Integers(builder).add(host.bytesOf(builder, allocation)!, slack);
-      const memory = runtime.call(builder, "__acc_take", [Scope.thread, bytes])!;
+      const bytes = new Integers(builder).add(sizeOfAllocation(builder, allocation, this.tools), slack);
+      const memory = runtime.call(builder, "__acc_take", [Scope.thread, bytes]);
       allocation.replaceWith([
         host.fromPointer(builder, slack ? alignedUp(builder, memory, alignment) : memory, allocation.result.type),
       ]);
@@ -118,27 +129,27 @@ export class Arenas {
   }
 
   takes(): Operation[] {
-    return collect(this.code, (op) => this.tools.runtime.isCall(op, "__acc_take"));
+    return opsWithin(this.code, (op) => this.tools.runtime.isCall(op, "__acc_take"));
   }
 
   private checkHeap(): void {
     const { host, runtime } = this.tools;
     for (const allocation of this.code.collect(fir.AllocMemOp)) {
       const builder = Builder.before(allocation);
-      const memory = runtime.call(builder, "__acc_allocate", [host.bytesOf(builder, allocation)])!;
+      const memory = runtime.call(builder, "__acc_allocate", [host.bytesOf(builder, allocation)]);
       allocation.replaceWith([host.fromPointer(builder, memory, allocation.result.type)]);
     }
     for (const free of this.code.collect(fir.FreeMemOp)) {
       const { heapref } = free.fields;
       const builder = Builder.before(free);
-      runtime.call(builder, "__acc_free", [memoryOf(heapref)!.toPointer(builder, heapref)]);
+      runtime.call(builder, "__acc_free", [rawPointer(builder, heapref)]);
       free.erase();
     }
   }
 
   /**
-   * A routine takes all its automatic arrays at once. If each of many callers had some of them and waited for the heap to have
-   * room for the next, none could go on.
+   * Merges the allocations of a routine's automatic arrays into one. If many callers each held some of their arrays and
+   * waited for the heap to have room for the next, they would deadlock.
    */
   private takeTogether(scope: Scope): void {
     const { runtime } = this.tools;
@@ -152,22 +163,30 @@ export class Arenas {
       if (isTake || depends) dependent.add(op);
     }
     if (takes.length < 2) return;
-    const builder = Builder.after(takes.at(-1)!);
-    const isEarlier = new Set(this.code.body.ops.slice(0, this.code.body.ops.indexOf(takes.at(-1)!)));
+    const last = takes[takes.length - 1];
+    const builder = Builder.after(last);
+    const isEarlier = new Set(this.code.body.ops.slice(0, this.code.body.ops.indexOf(last)));
     const math = new Integers(builder);
-    const ends = takes.reduce<Term[]>(
-      (sums, take) => [...sums, math.add(sums.at(-1)!, roundedUp(builder, take.operands[1]))],
-      [0],
-    );
-    const memory = runtime.call(builder, "__acc_take", [scope, ends.at(-1)])!;
+    const ends: Term[] = [0];
+    for (const [at, take] of takes.entries()) ends.push(math.add(ends[at], roundedUp(builder, take.operands[1])));
+    const memory = runtime.call(builder, "__acc_take", [scope, ends.at(-1)]);
     takes.forEach((take, at) => take.replaceWith([llvm.gep(builder, memory, i8, [math.of(ends[at])])]));
     for (const op of dependent) if (op?.block && isEarlier.has(op)) builder.insert(op);
   }
 }
 
-const scopeOfTake = (take: Operation): Scope => Number(take.operands[0].constant) as Scope;
+function scopeOfTake(take: Operation): Scope {
+  const code = Number(take.operands[0].constant);
+  return known(
+    Object.values(Scope).find((scope) => scope === code),
+    "the scope of an arena",
+  );
+}
 
-/** Notes in a kernel's plan whether it, or a routine that it may call, uses arenas. The routines have been lowered. */
+/**
+ * Records in a kernel's plan whether it, or a routine that it may call, uses arenas. The routines must already be
+ * lowered.
+ */
 export function planArenas(plan: LaunchPlan, routines: readonly Operation[], tools: GpuTools): void {
   const byName = new Map(routines.map((routine) => [nameOf(routine), routine]));
   const reached = new Set<Operation | undefined>([plan.kernel.untyped]);

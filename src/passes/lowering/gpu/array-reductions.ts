@@ -10,9 +10,11 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import { hostOf, kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { operandNamed, operandsNamed } from "../../../ir/fields.ts";
 import { arithmeticOf, loadedAddress, operandIn } from "../../../ir/meaning.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
 import { decode } from "../../../source/text.ts";
 import { accessesWithin, trace, type Access } from "../../analysis/accesses.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
@@ -45,17 +47,16 @@ export const arrayReductionsToAtomics = definePass("acc-array-reductions-to-atom
       const holders = new Map<Operation, Operation>();
       for (const holder of [construct, ...constructsIn(construct)])
         for (const entry of entriesOf(holder.fields.reductionOperands)) holders.set(entry.untyped, holder.untyped);
+      const isCopyOfReduction = (variable: Value): boolean => {
+        const source = trace(variable).root.definingOp;
+        return source !== undefined && holders.has(source);
+      };
       for (const [entry, holder] of holders) {
-        if (
-          !acc.isEntryOp(entry) ||
-          !entry.block ||
-          !isLarge(entry, host) ||
-          holders.has(trace(entry.fields.var).root.definingOp!)
-        )
+        if (!acc.isEntryOp(entry) || !entry.block || !isLarge(entry, host) || isCopyOfReduction(entry.fields.var))
           continue;
         if (holder === construct.untyped) mapReductionVariables(construct);
         const tree = new Tree(holder, new Effects(symbols), holders, host);
-        if (!tree.add(entry) || !tree.entries.some((each) => dimsOf(holders.get(each.untyped)!).length > 0)) continue;
+        if (!tree.add(entry) || !tree.entries.some((each) => dimsOf(tree.holderOf(each)).length > 0)) continue;
         const message = `reduction of '${decode(entry.fields.name ?? "")}' by atomic updates, since each iteration updates single elements`;
         remark(diagnostics, holder, message);
         tree.convert();
@@ -64,21 +65,25 @@ export const arrayReductionsToAtomics = definePass("acc-array-reductions-to-atom
   },
 });
 
-/** A thread can keep a copy of this size in registers, or near them. */
+/** A thread can keep a copy of up to this many bytes in registers or in nearby memory. */
 const MOST_OWN_BYTES = 256;
 
 function isLarge({ fields: { var: variable, varType, bounds } }: acc.EntryOp, host: KernelHost): boolean {
   const isArray = hostOf(variable.type)?.category(variable, varType) === "array";
   if (bounds.length === 0 && !isArray) return false;
   if (varType === variable.type || isDescriptorAddress(variable)) return true;
-  const extents = bounds.map(({ definingOp }) =>
-    Number((definingOp?.fields.extent as Value | undefined)?.constant ?? Infinity),
-  );
+  const extents = bounds.map(({ definingOp }) => {
+    const extent = definingOp && operandNamed(definingOp, "extent");
+    return Number(extent?.constant ?? Infinity);
+  });
   const count = extents.reduce((product, extent) => product * extent, 1);
   return count === Infinity || host.sizeOf(varType) * (isArray ? 1 : count) > MOST_OWN_BYTES;
 }
 
-/** A section of a C pointer is reached through a variable that holds nothing but its address. */
+/**
+ * Forwards the copy's address to its uses. A section of a C pointer is reached through a variable that holds only that
+ * address.
+ */
 function forwardPointer(copy: Value, { origins }: Effects): void {
   for (const store of copy.users) {
     const variable = operandIn(store, "stored") === copy ? operandIn(store, "writes") : undefined;
@@ -90,7 +95,7 @@ function forwardPointer(copy: Value, { origins }: Effects): void {
   }
 }
 
-/** A reduction, and those of the loops within it that reduce into its copy. */
+/** A reduction, together with the reductions of inner loops that reduce into its copy. */
 class Tree {
   readonly entries: acc.EntryOp[] = [];
   private readonly updates: { load: Operation; operation: Operation; store: Operation }[] = [];
@@ -102,7 +107,9 @@ class Tree {
     private readonly host: KernelHost,
   ) {}
 
-  /** Says whether all that is done with a copy can be done atomically to the original. */
+  /**
+   * Adds a reduction, and returns whether everything that is done to its copy can be done atomically to the original.
+   */
   add(entry: acc.EntryOp): boolean {
     const operator = this.operatorOf(entry);
     if (!arithmetics[operator] || !entry.result.users.some((user) => user !== this.holders.get(entry.untyped)))
@@ -115,7 +122,7 @@ class Tree {
     return accesses.every((access, position) => {
       const { op, kind } = access;
       if (kind === "reduce") return acc.isEntryOp(op) && this.operatorOf(op) === operator && this.add(op);
-      // Each load is judged with the store that follows it.
+      // Each load is checked together with the store that follows it.
       if (kind === "read") return op.has("inquiry") || accesses[position + 1]?.kind === "write";
       return kind === "write" && isUpdate(access, position);
     });
@@ -123,8 +130,9 @@ class Tree {
 
   convert(): void {
     for (const { load, operation, store } of this.updates) {
+      const address = known(operandIn(store, "writes"), "the address of a store");
       const builder = Builder.before(store);
-      const update = builder.create(acc.AtomicUpdateOp, { x: operandIn(store, "writes")! });
+      const update = builder.create(acc.AtomicUpdateOp, { x: address });
       builder.fill(update.regions[0], [load.result.type], ([old]) => {
         builder.insert(operation);
         builder.create(acc.YieldOp, { operands: [operation.result] });
@@ -134,18 +142,21 @@ class Tree {
       load.erase();
     }
     for (const entry of this.entries) {
-      const holder = this.holders.get(entry.untyped)!;
-      holder.set({
-        reductionOperands: (holder.fields.reductionOperands as acc.EntryOp["result"][]).filter(
-          (each) => each !== entry.result,
-        ),
-      });
+      const holder = this.holderOf(entry);
+      const others = operandsNamed(holder, "reductionOperands").filter((each) => each !== entry.result);
+      holder.set({ reductionOperands: others });
       entry.replaceWith([entry.fields.var]);
     }
   }
 
+  /** Returns the loop or construct that has a reduction's clause. */
+  holderOf(entry: acc.EntryOp): Operation {
+    return known(this.holders.get(entry.untyped), "the directive of a reduction");
+  }
+
   private operatorOf({ fields }: acc.EntryOp): string {
-    return this.memory.symbols.get(fields.recipe ?? "")?.fields.reductionOperator as string;
+    const recipe = this.memory.symbols.get(fields.recipe ?? "");
+    return recipe?.is(acc.ReductionRecipeOp) ? recipe.fields.reductionOperator : "none";
   }
 
   private addUpdate(read: Access | undefined, { op: store, address }: Access, allowed: readonly string[]): boolean {
@@ -158,7 +169,7 @@ class Tree {
       op.result.uses.length === 1 && op.result.users[0] === user && op.block === store.block;
     const isInOrder = operator !== "sub" || operation.operands[0] === load.result;
     const isWord =
-      [4, 8].includes(this.host.sizeOf(load.result.type)) && arithmeticOf(operation)!.numbers !== "complex";
+      [4, 8].includes(this.host.sizeOf(load.result.type)) && arithmeticOf(operation)?.numbers !== "complex";
     if (
       !isUsedOnce(load, operation) ||
       !isUsedOnce(operation, store) ||

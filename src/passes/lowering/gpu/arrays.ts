@@ -19,9 +19,11 @@ import type { OpOf } from "../../../ir/definition.ts";
 import { loadedAddress } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i32, i64, i8 } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import { Interned } from "../../../source/maps.ts";
 import type { Effects } from "../../analysis/effects.ts";
 import { isDescriptorAddress, onlyRead } from "../../analysis/variables.ts";
+import { opsWithin } from "../../rewrite.ts";
 import { storeWord, wordAt } from "../data/operands.ts";
 import { HostValues, type Kernel } from "../device/host-values.ts";
 import { GENERAL } from "../device/outline.ts";
@@ -37,7 +39,7 @@ interface Flat {
   /** The address of a copy of its descriptor. */
   readonly descriptor: Value;
   readonly origin: Value;
-  /** In elements, from the second dimension on. */
+  /** The strides in elements, from the second dimension on. */
   readonly strides: readonly Value[];
 }
 
@@ -49,13 +51,13 @@ function subscriptsBox(op: Operation | undefined): op is Designate {
   return isPlain && indices.length > 0 && memref.type.is(fir.BoxType) && !fir.hasDynamicLength(memref.type);
 }
 
-/** The op that subscripts the whole array, and then each that subscripts the section before it. */
+/** Returns the op that subscripts the whole array, followed by each op that subscripts the section before it. */
 function chainTo(element: Designate): Designate[] {
   const section = element.fields.memref.definingOp;
   return subscriptsBox(section) ? [...chainTo(section), element] : [element];
 }
 
-/** The address that an explicit-shape array was declared at. */
+/** Returns the address that an explicit-shape array was declared at. */
 function declaredAddress({ definingOp: op }: Value): Value | undefined {
   return op?.is(hlfir.DeclareOp) && fir.isAddress(op.fields.memref.type) ? op.fields.memref : undefined;
 }
@@ -69,16 +71,16 @@ function isWorthFlattening(element: Designate, array: Value): boolean {
 export class Flattening {
   /** The parameter through which each element will be reached. */
   readonly standIns = new Map<Operation, Value>();
-  /** Those of them that the host checks to share no memory, where the language does not promise it. */
+  /** The parameters that the host checks to be disjoint, where the language does not promise it. */
   readonly apart: readonly Value[];
-  /** The kernel as it was, if the host has to choose. */
+  /** A copy of the original kernel, if the host has to choose between the two. */
   readonly general: Kernel | undefined;
   private readonly builder: Builder;
   private readonly arrays = new Map<Designate, Flat>();
   private readonly inquiries = new Map<Value, Value>();
   private readonly conditions: Value[] = [];
 
-  /** Emits the host's part. */
+  /** Emits the host's part of the transformation. */
   constructor(
     private readonly kernel: Kernel,
     memory: Effects,
@@ -105,7 +107,10 @@ export class Flattening {
     this.apart = checked.map(({ origin }) => parameterFor(kernel, origin));
   }
 
-  /** A kernel with one store has nothing that could be moved past another access. */
+  /**
+   * Emits the host's check that arrays are disjoint, and returns them. It skips a kernel with one store, where no
+   * access could be reordered.
+   */
   private checkApart(memory: Effects): Flat[] {
     const exposed = [...this.arrays].filter(([{ result }]) => memory.origins.of(result).reach !== "sealed");
     const stores = exposed.filter(([{ result }]) => !onlyRead(result.uses));
@@ -116,31 +121,30 @@ export class Flattening {
     const { builder, runtime } = this;
     const words = llvm.alloca(stackOf(this.kernel), llvm.arrayType(all.length, llvm.ptr));
     all.forEach(({ descriptor }, at) => storeWord(builder, words, at, descriptor));
-    const answer = runtime.call(builder, "__acc_are_disjoint", [words, written.size, all.length])!;
+    const answer = runtime.call(builder, "__acc_are_disjoint", [words, written.size, all.length]);
     this.conditions.push(new Integers(builder).compare("ne", answer, 0));
     return all;
   }
 
-  /** Changes the kernel's code. */
+  /** Rewrites the kernel's code. */
   rewrite(): void {
     for (const [result, onHost] of this.inquiries) result.replaceUsesWith(parameterFor(this.kernel, onHost));
     for (const [element, flat] of this.arrays) element.replaceWith([this.addressOf(element, flat)]);
-    const ops: Operation[] = [];
-    this.kernel.walk((op) => void ops.push(op));
+    const ops = opsWithin(this.kernel);
     for (const op of ops.reverse()) if (isUnusedDescription(op)) op.erase();
   }
 
   private flatten(array: Value): Flat {
     const { builder, runtime } = this;
     const stack = stackOf(this.kernel);
-    const rank = fir.shapeOf(array.type)!.length;
+    const rank = known(fir.shapeOf(array.type), "the rank of a subscripted array").length;
     const descriptor = toPointer(
       builder,
       copyDescriptor(builder, array, stack.value(fir.AllocaOp, { in_type: array.type })),
     );
     const words = llvm.alloca(stack, llvm.arrayType(rank, i64));
     const { size } = layoutOf(fir.elementType(array.type));
-    const fits = runtime.call(builder, "__acc_flatten", [descriptor, words, rank, size])!;
+    const fits = runtime.call(builder, "__acc_flatten", [descriptor, words, rank, size]);
     const isContiguous = fir.unwrap(array.type).is(fir.HeapType) || declaredAddress(array) !== undefined;
     if (rank > 1 || !isContiguous) this.conditions.push(new Integers(builder).compare("ne", fits, 0));
     const strideAt = (position: number): Value =>
@@ -149,7 +153,10 @@ export class Flattening {
     return { descriptor, origin: builder.value(llvm.LoadOp, { addr: words }, llvm.ptr), strides };
   }
 
-  /** Subscripts within their bounds cannot overflow, and LLVM needs telling so to make `a(i + 1)` a constant offset from `a(i)`. */
+  /**
+   * Emits an element's address. Subscripts within their bounds cannot overflow, and `nsw` lets LLVM make `a(i + 1)` a
+   * constant offset from `a(i)`.
+   */
   private addressOf(element: Designate, { origin, strides }: Flat): Value {
     const builder = Builder.before(element);
     const type = strides.length > 0 ? i32 : i64;
@@ -158,12 +165,13 @@ export class Flattening {
     const multiply = (lhs: Value, rhs: Value): Value =>
       builder.value(arith.MulIOp, { lhs, rhs, overflowFlags: ["nsw"] });
     const subscripts = chainTo(element).reduceRight((inner: Value[], { fields }) => {
-      const [indices, within] = [fields.indices.map(narrow), [...inner]];
+      const indices = fields.indices.map(narrow);
+      let next = 0;
       return fields.is_triplet.map((isTriplet) => {
         const [first, , step] = indices.splice(0, isTriplet ? 3 : 1);
-        return isTriplet
-          ? add(first, multiply(add(within.shift()!, arith.integerConstant(builder, -1, type)), step))
-          : first;
+        if (!isTriplet) return first;
+        const position = add(inner[next++], arith.integerConstant(builder, -1, type));
+        return add(first, multiply(position, step));
       });
     }, []);
     const terms = strides.map((stride, at) => multiply(subscripts[at + 1], parameterFor(this.kernel, stride)));
@@ -177,7 +185,7 @@ export class Flattening {
   }
 }
 
-/** Whether an op has only worked on descriptors and addresses, and nothing now uses its results. */
+/** Whether an op only computes descriptors or addresses, and its results are now unused. */
 function isUnusedDescription(op: Operation): boolean {
   if (op.regions.length > 0 || op.resultCount === 0 || op.results.some(({ firstUse }) => firstUse)) return false;
   const address = loadedAddress(op);

@@ -13,13 +13,13 @@ import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { nameOf, symbolsOf } from "../../../ir/module.ts";
+import { definedName, nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { Interned } from "../../../source/maps.ts";
 import { allocatesOnHeap, libraryCallee, type Symbols } from "../../analysis/callees.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
-import { isDescriptorAddress, viewsOf } from "../../analysis/variables.ts";
+import { isDescriptorAddress, viewedRoot } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { mayChange } from "../device/host-values.ts";
 import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
@@ -39,7 +39,9 @@ export const automaticCopies = definePass("acc-automatic-copies", {
         const recipe = symbols.get(entry.fields.recipe ?? "");
         if (recipe && !mayReallocate(entry.result)) entry.set({ recipe: recipes.of(recipe) });
       }
-      const blocks = new Set(bodiesOf(code).flatMap((body) => body.collect(fir.FreeMemOp).map(({ block }) => block!)));
+      const blocks = new Set(
+        bodiesOf(code).flatMap((body) => body.collect(fir.FreeMemOp).map(({ parentBlock }) => parentBlock)),
+      );
       for (const block of blocks) moveTemporaries(block, host);
     }
   },
@@ -53,7 +55,10 @@ function mayReallocate(copy: Value): boolean {
   return isDescriptorAddress(copy) && copy.uses.some(isChange);
 }
 
-/** The name of a recipe like this one whose copy is on the stack, if the copy is one block of memory. */
+/**
+ * Returns the name of an equivalent recipe whose copy is on the stack, or the recipe's own name if its copy is not one
+ * block of memory.
+ */
 function onStack(recipe: Operation, symbols: Symbols, host: KernelHost): string {
   const copy = new Cloner().op(recipe);
   const [allocations, frees]: Operation[][] = [[], []];
@@ -63,17 +68,20 @@ function onStack(recipe: Operation, symbols: Symbols, host: KernelHost): string 
   });
   if (allocations.length !== 1 || frees.length !== 1 || allocations[0].closest((op) => op.has("loop"))) {
     copy.erase();
-    return nameOf(recipe)!;
+    return definedName(recipe);
   }
   allocateOnStack(allocations[0], host);
   frees[0].erase();
   copy.set({ sym_name: `${nameOf(recipe)}_automatic` });
   copy.setAttribute(GROWS_STACK, unit);
   Builder.after(recipe).insert(copy);
-  return nameOf(copy)!;
+  return definedName(copy);
 }
 
-/** The size is hidden from later passes, which would put a large constant one in the function's frame. */
+/**
+ * Replaces a heap allocation with a stack one. The size is hidden from later passes, which would put a large constant
+ * size in the function's frame.
+ */
 function allocateOnStack(allocation: Operation, host: KernelHost): void {
   const builder = Builder.before(allocation);
   const bytes = host.bytesOf(builder, allocation) ?? allocation.operands[0];
@@ -85,10 +93,10 @@ function allocateOnStack(allocation: Operation, host: KernelHost): void {
   allocation.replaceWith([host.fromPointer(builder, memory, allocation.result.type)]);
 }
 
-/** Takes the temporaries that one block both allocates and frees, innermost first. */
+/** Moves to the stack the temporaries that one block both allocates and frees, innermost first. */
 function moveTemporaries(block: Block, host: KernelHost): void {
   for (const free of block.ops.filter((op) => op.is(fir.FreeMemOp))) {
-    const allocation = viewsOf(free.operands[0]).at(-1)!.definingOp;
+    const allocation = viewedRoot(free.operands[0]).definingOp;
     if (!allocation?.is(fir.AllocMemOp) || allocation.block !== block || !nestsWithStack(allocation, free)) continue;
     const ptr = Builder.before(allocation).value(llvm.StackSaveOp, {});
     Builder.before(free).create(llvm.StackRestoreOp, { ptr });
@@ -97,7 +105,7 @@ function moveTemporaries(block: Block, host: KernelHost): void {
   }
 }
 
-/** Whether all that is put on the stack between two ops is also taken off there, and nothing else is. */
+/** Whether everything that is pushed on the stack between two ops is also popped there, and nothing else is. */
 function nestsWithStack(first: Operation, last: Operation): boolean {
   let depth = 0;
   for (let op = first.next; op && op !== last; op = op.next) {

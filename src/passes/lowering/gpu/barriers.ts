@@ -3,6 +3,7 @@ import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { unit, type NamedAttribute } from "../../../ir/attributes.ts";
+import { argumentAttributesOf } from "../../../ir/functions.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { accessesOf, trace } from "../../analysis/accesses.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
@@ -11,11 +12,12 @@ import { allocationOf } from "../device/sharing.ts";
 import type { GpuTools } from "./threads.ts";
 
 /**
- * LLVM takes it that no barrier changes what a `noalias` argument leads to, but other threads of a parallel routine do. Flang
- * gives that attribute to each dummy argument that is no target.
+ * Removes `noalias` from the arguments that a parallel routine writes. LLVM assumes that a barrier does not change the
+ * data of such an argument, but the routine's other threads do. Flang gives the attribute to each dummy argument that
+ * is not a target.
  */
 export function shareArguments(routine: Operation): void {
-  const stated = routine.fields.arg_attrs as readonly (readonly NamedAttribute[])[] | undefined;
+  const stated = argumentAttributesOf(routine);
   const arg_attrs = routine.body.arguments.map(({ type, uses }, at): readonly NamedAttribute[] => {
     const own = stated?.[at] ?? [];
     if (onlyRead(uses)) return own;
@@ -30,14 +32,17 @@ export function isThreadsOwn(address: Value): boolean {
   return allocation !== undefined && (allocation.has("alloca") || allocation.has("temporary"));
 }
 
-/** Says whether another of a gang's threads may write what an access reads, and the program rely on the order. */
+/** Tests whether another of a gang's threads may write what an access reads, in an order that the program relies on. */
 type MayMeetWrite = (root: Value) => boolean;
 
-/** What a stretch of code does to memory that threads share, as bits. The first thread's accesses are told apart from all threads'. */
+/**
+ * The bits that summarize a stretch of code's accesses to shared memory. Those of the first thread alone are kept apart
+ * from those of all threads.
+ */
 const [FIRST_READS, FIRST_WRITES, ALL_READ, ALL_WRITE] = [1, 2, 4, 8];
 const ANYTHING = ALL_READ | ALL_WRITE;
 
-/** These touch no memory that threads share, or order their own accesses. */
+/** These functions touch no shared memory, or order their own accesses. */
 const HARMLESS = [
   ...([
     "__acc_assume_block",
@@ -57,7 +62,7 @@ class Touches {
   constructor(
     private readonly tools: GpuTools,
     private readonly mayMeetWrite: MayMeetWrite,
-    private readonly led: ReadonlySet<Operation> = new Set(),
+    private readonly leaderOnly: ReadonlySet<Operation> = new Set(),
   ) {}
 
   of(op: Operation): number {
@@ -65,7 +70,7 @@ class Touches {
     if (bits !== undefined) return bits;
     const inner = op.regions.flatMap(({ blocks }) => blocks.flatMap(({ ops }) => ops));
     const found = inner.reduce((all, each) => all | this.of(each), this.own(op));
-    const [read, write] = this.led.has(op) ? [FIRST_READS, FIRST_WRITES] : [ALL_READ, ALL_WRITE];
+    const [read, write] = this.leaderOnly.has(op) ? [FIRST_READS, FIRST_WRITES] : [ALL_READ, ALL_WRITE];
     bits = (found & (FIRST_READS | ALL_READ) ? read : 0) | (found & (FIRST_WRITES | ALL_WRITE) ? write : 0);
     this.known.set(op, bits);
     return bits;
@@ -89,16 +94,19 @@ function conflict(one: number, other: number): boolean {
   return meets(one, other) || meets(other, one);
 }
 
-/** Removes each barrier that has nothing to order between the ones before and after it. Only one thread runs the `led` ops. */
+/**
+ * Removes each barrier whose neighbouring stretches of code do not conflict. Two stretches conflict if one writes
+ * shared memory that another thread accesses in the other. Only the first thread runs the `leaderOnly` ops.
+ */
 export function mergeBarriers(
   code: Operation,
   tools: GpuTools,
-  led: ReadonlySet<Operation>,
+  leaderOnly: ReadonlySet<Operation>,
   mayMeetWrite: MayMeetWrite,
 ): void {
-  const touches = new Touches(tools, mayMeetWrite, led);
+  const touches = new Touches(tools, mayMeetWrite, leaderOnly);
   const barriers = code.collect(llvm.CallOp).filter((call) => tools.runtime.isCall(call, "__acc_barrier"));
-  for (const block of new Set(barriers.map((barrier) => barrier.block!))) {
+  for (const block of new Set(barriers.map((barrier) => barrier.parentBlock))) {
     const { ops } = block;
     const scopeOf = (op: Operation): unknown => tools.runtime.isCall(op, "__acc_barrier") && op.operands[0].constant;
     const scope = ops.map(scopeOf).find((each) => each !== false);
@@ -109,15 +117,18 @@ export function mergeBarriers(
         after |= touches.of(op);
         continue;
       }
-      const isIdle = last && !conflict(before, after);
-      if (isIdle) last!.erase();
+      const isIdle = !conflict(before, after);
+      if (isIdle) last?.erase();
       before = isIdle || !last ? before | after : after;
       [last, after] = [op, 0];
     }
   }
 }
 
-/** `block` is a kernel's, or the body of a loop whose iterations share nothing. Barriers at its two ends go. */
+/**
+ * Removes the barriers at the two ends of a block, which is a kernel's body or that of a loop whose iterations share
+ * nothing.
+ */
 export function dropIdleBarriers(block: Block, tools: GpuTools, mayMeetWrite: MayMeetWrite): void {
   const touches = new Touches(tools, mayMeetWrite);
   const isBarrier = (op: Operation): boolean => tools.runtime.isCall(op, "__acc_barrier");

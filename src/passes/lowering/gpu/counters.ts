@@ -19,7 +19,10 @@ export function chooseCounters(code: Operation): void {
   }
 }
 
-/** LLVM would keep only the wide counter, and with the narrow one lose its knowledge that subscripts do not overflow. */
+/**
+ * Makes a loop count in 32 bits. LLVM would otherwise keep only the wide counter, and lose the knowledge that
+ * subscripts do not overflow.
+ */
 function countInThirtyTwoBits(loop: For): void {
   const { lowerBound: start, upperBound: end, step, initArgs } = loop.fields;
   const builder = Builder.before(loop);

@@ -1,31 +1,33 @@
 /** Finds, in a reduction's combiner, the code that combines one element of two variables. */
 import * as acc from "../../../dialects/acc/index.ts";
-import { hostOf } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { Type } from "../../../ir/entity.ts";
 import { loadedAddress, operandIn } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
+import { requireHost } from "../../host-access.ts";
+import { opsWithin } from "../../rewrite.ts";
 import type { Combine } from "../device/reductions.ts";
 
-/** `*total = f(*total, *part)`. */
+/** The code that combines one element: `*total = f(*total, *part)`. */
 export class Element {
   readonly type: Type;
   readonly total: Value;
   readonly part: Value;
 
-  /** `steps` compute the stored value from those of the two loads. */
+  /** `steps` compute the stored value from the results of the two loads. */
   constructor(
     readonly store: Operation,
     private readonly loads: readonly [total: Operation, part: Operation],
     private readonly steps: readonly Operation[],
   ) {
     this.type = loads[0].result.type;
-    this.total = loadedAddress(loads[0])!;
-    this.part = loadedAddress(loads[1])!;
+    this.total = known(loadedAddress(loads[0]), "a load's address");
+    this.part = known(loadedAddress(loads[1]), "a load's address");
   }
 
-  /** Emits the same for two other addresses. */
+  /** Emits the same combination for two other addresses. */
   combine(builder: Builder, total: Value, part: Value): void {
     const cloner = new Cloner(
       new Map([
@@ -37,7 +39,7 @@ export class Element {
   }
 
   updateAtomically(builder: Builder, part: Value): void {
-    const given = hostOf(part.type)!.load(builder, part, this.type);
+    const given = requireHost(part).load(builder, part, this.type);
     builder.fill(builder.create(acc.AtomicUpdateOp, { x: this.total }).regions[0], [this.type], ([old]) => {
       const cloner = new Cloner(
         new Map([
@@ -46,7 +48,8 @@ export class Element {
         ]),
       );
       for (const op of this.steps) builder.insert(cloner.op(op));
-      builder.create(acc.YieldOp, { operands: [cloner.lookup(operandIn(this.store, "stored")!)] });
+      const stored = known(operandIn(this.store, "stored"), "a store's value");
+      builder.create(acc.YieldOp, { operands: [cloner.lookup(stored)] });
     });
   }
 
@@ -57,10 +60,9 @@ export class Element {
   }
 }
 
-/** Undefined if the combiner changes memory in any other way. */
+/** Returns the combinations of elements in a combiner, or undefined if it changes memory in any other way. */
 export function elementsOf(combine: Combine): Element[] | undefined {
-  const changes: Operation[] = [];
-  combine.walk((op) => void ((op.definition.roles.writes ?? op.definition.roles.callee) && changes.push(op)));
+  const changes = opsWithin(combine, ({ definition: { roles } }) => roles.writes ?? roles.callee);
   const elements = changes.map(elementStoredBy);
   return elements.every((element) => element !== undefined) ? elements : undefined;
 }

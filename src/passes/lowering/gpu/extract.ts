@@ -1,4 +1,11 @@
-/** Makes the device module a module of its own, for LLVM's NVPTX back end. */
+/**
+ * Turns the device module into a module of its own, for LLVM's NVPTX back end.
+ *
+ *     gpu.module @acc_gpu_module {             module @acc_gpu_module attributes {llvm.target_triple = "nvptx64-..."} {
+ *       llvm.func @k(%block)            ->       llvm.func internal @k_body(%block)
+ *     }                                          llvm.func ptx_kernelcc @k(%word0, %word1, ...)
+ *                                              }
+ */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { targetOfModule } from "../../../dialects/target.ts";
@@ -7,10 +14,12 @@ import { isConstantGlobal, isLocalGlobal, rename } from "../../../hosts/symbols.
 import { ArrayAttr, IntegerAttr, StringAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
-import { createModule, nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
+import { functionTypeOf } from "../../../ir/fields.ts";
+import { createModule, definedName, nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, FunctionType, i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { known } from "../../../source/invariant.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
@@ -69,7 +78,10 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   }
 }
 
-/** LLVM's back end crashes on a relaxed atomic load from memory that a kernel only reads. In PTX, a volatile load means the same. */
+/**
+ * Turns relaxed atomic loads into volatile ones, which mean the same in PTX. LLVM's back end crashes on such a load
+ * from memory that a kernel only reads.
+ */
 function relaxLoads(device: Operation): void {
   for (const load of device.collect(llvm.LoadOp)) {
     if (load.fields.ordering === "monotonic") load.set({ ordering: "not_atomic", volatile_: true });
@@ -79,20 +91,20 @@ function relaxLoads(device: Operation): void {
 /** Whether Fortran code passes or returns a complex number or a structure by value. */
 function passesAggregates(device: Operation): boolean {
   const isAggregate = (type: Type): boolean => type.is(ComplexType) || type.is(fir.RecordType);
-  return device.body.ops.some(({ fields }) => {
-    const signature = (fields.function_type as Type | undefined)?.as(FunctionType);
+  return device.body.ops.some((symbol) => {
+    const signature = functionTypeOf(symbol)?.as(FunctionType);
     return signature !== undefined && [...signature.inputs, ...signature.results].some(isAggregate);
   });
 }
 
-/** A name in PTX is ASCII, so each other byte becomes `$` and its code. */
+/** Escapes a name for PTX, which takes only ASCII. Each other byte becomes `$` and its code. */
 function ptxName(name: string): string {
   return name.replace(/[\x80-\xff]/g, (byte) => `$${byte.charCodeAt(0).toString(16)}`);
 }
 
 /**
- * The runtime finds a variable by name among all the program's files, and so does a routine that another file has inlined.
- * So one that is local to its file needs a name of its own.
+ * Gives the device's symbols their names in PTX. The runtime, and routines that other files inline, find a variable by
+ * name among all the program's files. So a variable that is local to its file needs a unique name.
  */
 function nameSymbols(host: Operation, device: Operation, kernels: KernelHost, tag: string): void {
   const outer = symbolsOf(host);
@@ -123,14 +135,15 @@ const parameterAttributes: Readonly<Record<string, NamedAttribute[]>> = {
 };
 
 /**
- * The kernel's name goes to an entry point, which takes each word of the block of arguments as a parameter. So LLVM sees which
- * addresses it may read through the cache for constant data. The block that it makes of them again is optimised away.
+ * Adds the entry point, which takes over the kernel's name and has a parameter for each word of the argument block.
+ * LLVM can then see which addresses it may read through the read-only cache. The block that the entry point rebuilds is
+ * optimized away.
  */
 function addEntry(kernel: Operation, kernels: KernelHost, runtime: Runtime): void {
-  const sym_name = nameOf(kernel)!;
+  const sym_name = definedName(kernel);
   rename(kernel, `${sym_name}_body`);
   kernels.setLinkage(kernel, "internal");
-  const words = [...kernel.attributes!.get(ARGUMENT_WORDS)!.as(StringAttr)!];
+  const words = [...known(kernel.attributes?.get(ARGUMENT_WORDS), "a kernel's argument words").cast(StringAttr)];
   const types = words.map((kind) => (kind === "w" ? i64 : llvm.ptr));
   const builder = Builder.after(kernel);
   const entry = builder.create(llvm.FuncOp, {
@@ -138,12 +151,12 @@ function addEntry(kernel: Operation, kernels: KernelHost, runtime: Runtime): voi
     function_type: llvm.functionType(llvm.voidType, types),
     arg_attrs: words.map((kind) => parameterAttributes[kind] ?? []),
     CConv: "ptx_kernelcc",
-    passthrough: kernel.attributes!.has(GENERAL) ? ArrayAttr.get([StringAttr.get("optsize")]) : undefined,
+    passthrough: kernel.attributes?.has(GENERAL) ? ArrayAttr.get([StringAttr.get("optsize")]) : undefined,
   });
   builder.fill(entry.regions[0], types, (parameters) => {
     const block = llvm.alloca(builder, llvm.arrayType(words.length, i64), 16);
     parameters.forEach((parameter, at) => storeWord(builder, block, at, parameter));
-    const arenas = kernel.attributes!.get(ARENAS)?.as(StringAttr);
+    const arenas = kernel.attributes?.get(ARENAS)?.as(StringAttr);
     if (arenas) startArenas(builder, block, Number(arenas === "sure"), runtime);
     kernels.callKernel(builder, kernel, block);
     builder.create(llvm.ReturnOp, {});
@@ -151,11 +164,12 @@ function addEntry(kernel: Operation, kernels: KernelHost, runtime: Runtime): voi
 }
 
 /**
- * This is the only stack allocation of varying size, and it comes first. After a later one, NVIDIA's assembler may spill a register
- * through the frame pointer before it has set that. LLVM may take such memory to be aligned to 16 bytes unless it is asked for more.
+ * Allocates the stack for arenas. It must be the first and only stack allocation of varying size: after a later one,
+ * NVIDIA's assembler may spill a register through the frame pointer before it has set that. LLVM may assume an
+ * alignment of 16 bytes unless it is asked for more.
  */
 function startArenas(builder: Builder, state: Value, isSure: number, runtime: Runtime): void {
-  const arraySize = runtime.call(builder, "__acc_stack_room", [state, isSure])!;
+  const arraySize = runtime.call(builder, "__acc_stack_room", [state, isSure]);
   const stack = builder.value(llvm.AllocaOp, { arraySize, elem_type: i8, alignment: 32 });
   runtime.call(builder, "__acc_start_arenas", [state, isSure, stack]);
 }

@@ -1,15 +1,18 @@
-/** Says whether a construct's result is the same whichever gang runs an iteration, so that the launch may choose the gangs. */
+/**
+ * Decides whether a construct's result is the same whichever gang runs an iteration, so that the launch may choose the
+ * number of gangs.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { accessesOf, accessesWithin, makesCopy, trace } from "../../analysis/accesses.ts";
+import { accessesOf, accessesWithin, isPrivatizing, trace } from "../../analysis/accesses.ts";
 import { bodiesOf, CYCLIC, dimsOf, isGangDim } from "../dimensions.ts";
 import type { Loop } from "../loops.ts";
 import type { Levels } from "../schedule/levels.ts";
 
-/** Whether an address is in a variable of which each gang or thread has its own. */
+/** Whether an address points into a variable that is private to a gang or a thread. */
 export function isScratch(address: Value, construct: Operation): boolean {
   const maker = trace(address).root.definingOp;
-  if (makesCopy(maker)) return maker.definition !== acc.entryOps.reduction;
+  if (isPrivatizing(maker)) return maker.definition !== acc.entryOps.reduction;
   return maker?.has("alloca") === true && construct.contains(maker);
 }
 
@@ -29,7 +32,10 @@ export function standsAlone(loop: Loop, body: Operation, construct: Operation): 
   return isAlone;
 }
 
-/** A number of gangs was mostly chosen for an older card, and one gang is asked for to run a loop in order. */
+/**
+ * Whether a construct's `num_gangs` may be ignored. Such a number was mostly tuned for an older card, but
+ * `num_gangs(1)` is a request to run in order.
+ */
 export function mayChooseGangs(construct: acc.ComputeOp, levels: Levels): boolean {
   const stated = acc.perDevice.num_gangs.readFor(construct.fields, levels.device)[0]?.values ?? [];
   if (stated.length !== 1 || stated[0].constant === 1n) return false;
@@ -44,11 +50,11 @@ export function mayChooseGangs(construct: acc.ComputeOp, levels: Levels): boolea
   });
 }
 
-/** Whether an iteration may change what its gang gave a value before the loop. */
+/** Whether an iteration may change a gang-private variable that was set before the loop. */
 function carriesState(loop: Loop, construct: acc.ComputeOp): boolean {
   const isSetBefore = (variable: Value): boolean =>
     variable.definingOp?.definition === acc.entryOps.firstprivate ||
-    (before.get(variable) ?? []).some(({ op, kind }) => kind !== "read" && !makesCopy(op) && !loop.contains(op));
+    (before.get(variable) ?? []).some(({ op, kind }) => kind !== "read" && !isPrivatizing(op) && !loop.contains(op));
   const before = accessesWithin(construct);
   const accesses = [...accessesWithin(loop).values()].flat();
   return accesses.some(

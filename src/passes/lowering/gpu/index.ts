@@ -1,12 +1,16 @@
-/** Maps device code onto a GPU: gangs to blocks or parts of them, workers to warps or parts of them, and vector lanes to threads. */
+/**
+ * Maps device code onto a GPU: gangs to blocks or parts of them, workers to warps or parts of them, and vector lanes to threads.
+ *
+ *     scf.parallel (%i) = (0) to (%n)              %i = <the gang's index> * <its lanes> + <the lane's index>
+ *         {gang, vector} { <body> }         ->     scf.if %i < %n { <body> }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { kernelHostOf } from "../../../hosts/index.ts";
 import { ArrayAttr, IntegerAttr, unit } from "../../../ir/attributes.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i64 } from "../../../ir/types.ts";
-import { deviceTypeOption } from "../../analysis/device-code.ts";
+import { gpuDeviceTypeOption } from "../../analysis/device-code.ts";
 import { Effects } from "../../analysis/effects.ts";
 import { definePass } from "../../pass.ts";
 import { Separation } from "../device/aliasing.ts";
@@ -18,7 +22,7 @@ import { deviceRoutines } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
 import { Levels, SEQUENTIAL } from "../schedule/levels.ts";
 import { refuseForeignOps } from "../foreign-ops.ts";
-import { partPointers } from "./apart.ts";
+import { versionOnAliasing } from "./apart.ts";
 import { Arenas, planArenas } from "./arenas.ts";
 import { Flattening } from "./arrays.ts";
 import { shareArguments } from "./barriers.ts";
@@ -39,14 +43,14 @@ export const cgToGpu = definePass("acc-cg-to-gpu", {
     "Maps the loops, reductions, atomics and private storage of device code onto a GPU's blocks, warps and threads.",
   description: `Outside a loop that is spread over them, a gang's threads all run the same code, and one of them makes its stores and
 calls. Each kernel gets a plan, from which the runtime chooses its launch's sizes. [The GPU's page](../gpu.md) gives the rules.`,
-  options: { "device-type": { ...deviceTypeOption, initial: "nvidia" } },
+  options: { "device-type": gpuDeviceTypeOption },
   run(module, { options, diagnostics }) {
     if (refuseForeignOps(module, diagnostics)) return;
     const symbols = symbolsOf(module);
     const tools = {
       host: kernelHostOf(module),
       runtime: new Runtime(module),
-      levels: new Levels(options["device-type"] as DeviceType, symbols),
+      levels: new Levels(options["device-type"], symbols),
       diagnostics,
     };
     const memory = new Effects(symbols);
@@ -67,7 +71,7 @@ calls. Each kernel gets a plan, from which the runtime chooses its launch's size
 interface Version {
   readonly kernel: Kernel;
   readonly flattening?: Flattening;
-  /** Whether it is the one that is launched when a faster one cannot be. */
+  /** Whether this is the version that is launched when a faster one cannot be. */
   readonly isGeneral?: boolean;
   readonly separation: Separation;
   /** An address in each array that may get a window. */
@@ -80,9 +84,9 @@ function versionsOf(kernel: Kernel, memory: Effects, tools: GpuTools, keepsPoint
     separation,
     updated: chooseWindows(code, effects, separation, tools),
   });
-  // One thread gains too little to be worth a second version.
+  // A kernel with one thread gains too little to be worth a second version.
   if (kernel.fields.launchArgs.length === 0) return [version(kernel)];
-  const parted = partPointers(kernel, memory, tools.runtime, keepsPointers);
+  const parted = versionOnAliasing(kernel, memory, tools.runtime, keepsPointers);
   if (parted)
     remark(tools.diagnostics, kernel, "a faster version is launched if no two pointers lead to the same data");
   if (parted)

@@ -1,4 +1,10 @@
-/** Lets the loops of Fortran's array statements be scheduled, where they are within a loop that has left the lanes free. */
+/**
+ * Lets the loops of Fortran's array statements be scheduled, where the enclosing loop does not use the vector level.
+ *
+ *     acc.loop gang {                          acc.loop gang {
+ *       fir.do_loop %i { <body> }      ->        acc.loop auto control(%i) { <body> }
+ *     }                                        }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import { Builder } from "../../../ir/builder.ts";
@@ -14,9 +20,9 @@ export const arrayStatementLoops = definePass("acc-array-statement-loops", {
   run(module) {
     for (const loop of module.collect(fir.DoLoopOp)) {
       const { lowerBound, upperBound, step } = loop.fields;
-      const isFixed = lowerBound.constant !== undefined && upperBound.constant !== undefined;
-      const isShort = isFixed && upperBound.constant! - lowerBound.constant! < FEWEST_FOR_LANES;
-      if (loop.resultCount === 0 && step.constant === 1n && !isShort && leavesLanesFree(loop.parent!)) convert(loop);
+      const [first, last] = [lowerBound.constant, upperBound.constant];
+      const isShort = first !== undefined && last !== undefined && last - first < FEWEST_FOR_LANES;
+      if (loop.resultCount === 0 && step.constant === 1n && !isShort && leavesLanesFree(loop.parent)) convert(loop);
     }
   },
 });

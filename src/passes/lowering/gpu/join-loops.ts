@@ -7,7 +7,6 @@
  *     }                                         }
  */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { rangesOf } from "../../../dialects/acc/trip-count.ts";
 import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
@@ -15,11 +14,11 @@ import { arithmeticOf, loadedAddress, mayTrap } from "../../../ir/meaning.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { accessesWithin, isDefinedWithin, trace } from "../../analysis/accesses.ts";
-import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
+import { computeConstructs, gpuDeviceTypeOption } from "../../analysis/device-code.ts";
 import { Effects } from "../../analysis/effects.ts";
 import { LoopValues } from "../../analysis/loop-values.ts";
 import { isOwnMemory } from "../../analysis/origins.ts";
-import { viewsOf } from "../../analysis/variables.ts";
+import { viewedRoot } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { definePass } from "../../pass.ts";
 import { appendOperands, inlineRegion } from "../../rewrite.ts";
@@ -30,16 +29,19 @@ import { Levels } from "../schedule/levels.ts";
 import { isScratch, mayChooseGangs, standsAlone } from "./free-gangs.ts";
 import { remark } from "./remarks.ts";
 
-/** Every lane runs the ops between the loops in any case, but would now do so for each of its iterations. */
+/**
+ * Every lane runs the ops between the loops anyway, but after joining it runs them in each of its iterations, so they
+ * must be few.
+ */
 const MOST_OPS_BETWEEN = 16;
 
 export const joinLoops = definePass("acc-join-loops", {
   summary: "Makes one loop of a vector loop and the parallel loops that hold nothing else.",
   description: "Run it after `acc-loop-schedule`. It first drops each `num_gangs` on which no result can depend.",
-  options: { "device-type": { ...deviceTypeOption, initial: "nvidia" } },
+  options: { "device-type": gpuDeviceTypeOption },
   run(module, { options, diagnostics }) {
     const symbols = symbolsOf(module);
-    const levels = new Levels(options["device-type"] as DeviceType, symbols);
+    const levels = new Levels(options["device-type"], symbols);
     const memory = new Effects(symbols);
     for (const construct of computeConstructs(module)) {
       if (mayChooseGangs(construct, levels)) {
@@ -81,7 +83,10 @@ function suitsLevels(outer: Loop, inner: Loop, levels: Levels): boolean {
   return isParallel && isWithinOne && outer.fields.step.length > 0 && isPlain(outer) && isPlain(inner);
 }
 
-/** Other code may rely on which gang has run an iteration of a gang loop, and an iteration may use an array of its gang's own. */
+/**
+ * Whether iterations may move to other gangs. Other code may rely on which gang ran an iteration, and an iteration may
+ * use a gang-private array.
+ */
 function mayMoveIterations(outer: Loop, body: Operation, construct: acc.ComputeOp, levels: Levels): boolean {
   const isGangs = (address: Value): boolean =>
     isScratch(address, construct) && !isOfInnerLoop(trace(address).root, outer);
@@ -93,7 +98,7 @@ function mayMoveIterations(outer: Loop, body: Operation, construct: acc.ComputeO
   return !hasSize && standsAlone(outer, body, construct);
 }
 
-/** Whether some storage is made anew for each iteration of the loop within this one. */
+/** Whether some storage is allocated anew for each iteration of the inner loop. */
 function isOfInnerLoop(storage: Value, outer: Loop): boolean {
   const [inner] = loopsIn(outer);
   return (
@@ -104,9 +109,9 @@ function isOfInnerLoop(storage: Value, outer: Loop): boolean {
 
 class Nest {
   private readonly values: LoopValues;
-  /** The ops of the outer loop that the inner one's bounds and clauses need, each after those that it uses. */
+  /** The ops of the outer loop that the inner loop's bounds and clauses need, each after those that it uses. */
   private readonly hoisted = new Set<Operation>();
-  /** The inner loop's copies that can be the outer one's, with those. */
+  /** Maps each private copy of the inner loop that can be dropped to the outer loop's variable that replaces it. */
   private readonly merged = new Map<Operation, Value>();
 
   constructor(
@@ -141,7 +146,7 @@ class Nest {
       appendOperands(
         outer.untyped,
         field,
-        inner.fields[field].filter(({ definingOp }) => !this.merged.has(definingOp!)),
+        inner.fields[field].filter(({ producer }) => !this.merged.has(producer)),
       );
     const ranges = [...rangesOf(outer), ...rangesOf(inner)];
     outer.set({
@@ -158,7 +163,10 @@ class Nest {
     for (const [copy, outerCopy] of this.merged) copy.replaceWith([outerCopy]);
   }
 
-  /** Says whether a value can be computed before the outer loop, even if that has no iterations. */
+  /**
+   * Marks a value for computing before the outer loop, and returns whether that is safe even if the loop has no
+   * iterations.
+   */
   private hoist(value: Value): boolean {
     const op = value.definingOp;
     if (!isDefinedWithin(value, this.outer) || (op && this.hoisted.has(op))) return true;
@@ -178,7 +186,7 @@ class Nest {
         step.kind === "view" ||
         (step.kind === "offset" && (typeof step.count === "number" || step.count.constant === 0n)),
     );
-    // What a pointer or an optional argument leads to may not be there.
+    // The target of a pointer or of an optional argument may not exist.
     const mayBeAbsent = (each: Value): boolean =>
       (each.definingOp && loadedAddress(each.definingOp)) !== undefined || memoryOf(each)?.mayBeAbsent?.(each) === true;
     return (
@@ -190,7 +198,7 @@ class Nest {
 
   private moveCopy(entry: acc.EntryOp): boolean {
     const { outer, memory } = this;
-    const original = viewsOf(entry.fields.var).at(-1)!;
+    const original = viewedRoot(entry.fields.var);
     const operatorOf = (each: acc.EntryOp): unknown =>
       memory.symbols.get(each.fields.recipe ?? "")?.fields.reductionOperator;
     const twin = entriesOf([...outer.fields.privateOperands, ...outer.fields.reductionOperands]).find(
@@ -216,7 +224,7 @@ class Nest {
     return true;
   }
 
-  /** Whether an op between the loops does the same if each inner iteration runs it for itself. */
+  /** Whether an op between the loops has the same effect if each inner iteration runs it for itself. */
   private mayRepeat(op: Operation): boolean {
     const { outer, inner, memory, values } = this;
     if (op.regions.length > 0 || op.definition.roles.callee || acc.isEntryOp(op)) return false;

@@ -25,7 +25,7 @@ function isAtomicAccess(op: Operation): boolean {
   return op.is(llvm.AtomicRmwOp) || op.is(llvm.CmpXchgOp);
 }
 
-/** What a GPU cannot do, by a test for the ops that do it. */
+/** The features that a GPU lacks, each with a test for the ops that use it. */
 const lacks = Object.entries<(op: Operation) => boolean>({
   "a floating-point type wider than 64 bits": ({ results }) =>
     results.some(({ type }) => type === f80 || type === f128),
@@ -44,8 +44,9 @@ export function checkLimits(module: Operation, host: CpuTarget, diagnostics: Dia
 }
 
 /**
- * For AAPCS64, Flang gives a structure other LLVM types than C's code does. They mean the same registers on the host, but not
- * on a GPU, and Flang cannot finish such a result for one.
+ * Reports structures that are passed by value to `bind(c)` procedures. For AAPCS64, Flang gives a structure other LLVM
+ * types than C does. Both mean the same registers on the host but not on a GPU, and Flang cannot compile such a result
+ * for a GPU.
  */
 function checkInteroperableCalls(module: Operation, host: CpuTarget, diagnostics: Diagnostics): void {
   for (const procedure of module.body.ops) {
@@ -60,7 +61,7 @@ function checkInteroperableCalls(module: Operation, host: CpuTarget, diagnostics
   }
 }
 
-/** Reports the first use of each in every function. */
+/** Reports the first use of each missing feature in every function. */
 function checkOps(module: Operation, diagnostics: Diagnostics): void {
   for (const symbol of module.body.ops) {
     const reported = new Set<string>();
@@ -74,7 +75,9 @@ function checkOps(module: Operation, diagnostics: Diagnostics): void {
   }
 }
 
-/** PTX must define a variable before another's initial value can hold its address. */
+/**
+ * Reports cycles among initial values. PTX must define a variable before another's initial value can hold its address.
+ */
 function checkInitialValues(module: Operation, diagnostics: Diagnostics): void {
   const symbols = symbolsOf(module);
   const [open, done] = [new Set<Operation>(), new Set<Operation>()];

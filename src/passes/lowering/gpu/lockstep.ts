@@ -10,46 +10,48 @@ import type { HostValues, Kernel } from "../device/host-values.ts";
 import { dimsOf, isGangDim } from "../dimensions.ts";
 import type { Runtime } from "../runtime.ts";
 
-/** Their last argument says whether they may name the whole warp. */
+/** The last argument of these functions says whether they may use the whole warp's mask. */
 const MASKED = ["__acc_barrier", "__acc_broadcast", "__acc_exchange", "__acc_agree"] as const;
 
 export class Lockstep {
-  /** The kernel's own ops within which a warp's threads may part. */
-  private readonly parting = new Set<Operation>();
+  /** The kernel's own ops within which a warp's threads may diverge. */
+  private readonly divergent = new Set<Operation>();
   private readonly apart = new Set<Operation>();
   /** The calls in each gang loop. */
   private readonly loops: Operation[][] = [];
 
-  /** Make it while values can still be traced to the kernel's arguments. */
+  /** This must be constructed while values can still be traced to the kernel's arguments. */
   constructor(
     private readonly kernel: Kernel,
     private readonly values: HostValues,
     private readonly runtime: Runtime,
   ) {
     kernel.walk((op) => {
-      if (op.regions.length > 0 && op !== kernel.untyped && !this.keepsTogether(op)) this.parting.add(op);
+      if (op.regions.length > 0 && op !== kernel.untyped && !this.keepsTogether(op)) this.divergent.add(op);
     });
   }
 
-  /** Call this once what an op holds has been mapped. */
+  /** Records the calls in an op. The op's contents must already have been mapped. */
   note(op: Operation): void {
-    if (this.parting.has(op)) for (const call of this.callsIn(op)) this.apart.add(call);
+    if (this.divergent.has(op)) for (const call of this.callsIn(op)) this.apart.add(call);
     else if (op.is(scf.ParallelOp)) this.loops.push(this.callsIn(op));
   }
 
   /**
-   * A gang that has left its loop must end without meeting the others, since those may still be waiting for it in there.
-   * `mayMeetUnseen` says that routines or the device library may have them meet.
+   * Marks the calls that the whole warp reaches together. A gang that has left its loop must end without synchronizing
+   * with the others, since they may still be waiting for it inside the loop. `mayMeetUnseen` says that routines or the
+   * device library may synchronize them.
    */
   finish(mayMeetUnseen: boolean): void {
     const { kernel } = this;
     const calls = this.callsIn(kernel.untyped);
     for (const inLoop of this.loops) {
-      if (mayMeetUnseen || !inLoop.includes(calls.at(-1)!)) for (const call of inLoop) this.apart.add(call);
+      if (mayMeetUnseen || !inLoop.includes(calls[calls.length - 1])) for (const call of inLoop) this.apart.add(call);
     }
     if (kernel.regions[0].blocks.length > 1) return;
     for (const call of calls.filter((each) => !this.apart.has(each))) {
-      call.uses.at(-1)!.set(llvm.constant(Builder.before(call), 1));
+      const { uses } = call;
+      uses[uses.length - 1].set(llvm.constant(Builder.before(call), 1));
     }
   }
 

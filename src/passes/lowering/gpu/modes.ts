@@ -1,6 +1,11 @@
 /**
- * Makes a GPU's threads follow OpenACC's modes. Where the program has one thread for a gang or worker, all of its
- * threads run the code, so that each has the values and takes the branches; one alone changes memory that they share.
+ * Makes a GPU's threads follow OpenACC's execution modes.
+ *
+ * Where the program has a single thread for a gang or a worker, all of that gang's or worker's threads run the code
+ * redundantly. Each then has the same values and takes the same branches, so all of them reach every parallel loop and
+ * every barrier. Only one of them performs each effect on shared memory, between two barriers: the first lets the
+ * others finish reading, and the second makes the effect visible to them. The effect's results are then broadcast.
+ * `barriers.ts` removes the barriers that order nothing.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
@@ -8,6 +13,7 @@ import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { operandIn } from "../../../ir/meaning.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
@@ -31,12 +37,12 @@ export class ThreadMapper {
   private readonly scopes: Scopes;
   private readonly reductions: Reductions;
   private readonly prepared: ReadonlyMap<Parallel, Prepared | undefined>;
-  /** Whether the iterations of a gang loop can leave anything for each other, in memory that a gang's threads share. */
+  /** Whether the iterations of a gang loop can communicate through memory that a gang's threads share. */
   private readonly sharesMemory: boolean;
   /** The ops that only the first thread of their scope runs. */
-  private readonly led = new Set<Operation>();
+  private readonly leaderOnly = new Set<Operation>();
 
-  /** A routine has no plan. Nothing writes what the `unwritten` parameters of a kernel point to. */
+  /** A routine has no plan. `unwritten` holds the kernel's parameters whose data nothing writes. */
   constructor(
     private readonly code: Operation,
     private readonly tools: GpuTools,
@@ -53,14 +59,14 @@ export class ThreadMapper {
     this.visitInside(this.code, this.scopes.entry);
     for (const init of this.code.collect(acc.ReductionInitOp)) inlineRegion(init);
     const mayChange = (root: Value): boolean => !this.unwritten.has(root);
-    mergeBarriers(this.code, this.tools, this.led, mayChange);
+    mergeBarriers(this.code, this.tools, this.leaderOnly, mayChange);
     if (!this.plan) return;
-    // Where the launch chooses how many gangs share a loop, nothing orders its writes with another gang's reads in any case.
+    // If the launch chooses how many gangs share a loop, nothing orders one gang's writes with another's reads anyway.
     const hasFreeGangs = this.plan.traits.has("freeGangs") && !this.sharesMemory;
     dropIdleBarriers(this.code.body, this.tools, (root) => !hasFreeGangs && mayChange(root));
   }
 
-  /** Whether a gang has one thread, for which all levels are the same. */
+  /** Whether a gang has only one thread, so that all levels are the same. */
   private get isOneThread(): boolean {
     return this.scopes.entry === Scope.thread && this.code.is(acc.ComputeRegionOp);
   }
@@ -86,7 +92,10 @@ export class ThreadMapper {
   private spread(loop: Parallel, scope: Scope, inner: Scope): void {
     this.visitInside(loop, inner);
     const dim = dimsOf(loop).find(isGangDim);
-    if (!dim && inner === scope) return void serialize(loop);
+    if (!dim && inner === scope) {
+      serialize(loop);
+      return;
+    }
     const { runtime } = this.tools;
     const before = new Threads(runtime, Builder.before(loop));
     // The iterations of a gang loop need no barriers between them, only before the first and after the last.
@@ -115,29 +124,31 @@ export class ThreadMapper {
     else spread.repeating(taker);
   }
 
-  /** Whether a loop over gangs holds no other, and has far more iterations than the launch will have threads. */
+  /** Whether a gang loop holds no other loop, and has far more iterations than the launch will have threads. */
   private isWorthUnrolling(loop: Parallel): boolean {
     const { plan } = this;
     const isInnermost = loop.collect(scf.ForOp).length === 0;
     return isInnermost && (!plan || plan.traits.has("lastingGangs") || plan.updated.length > 0);
   }
 
-  /** Who is to run an op that has an effect. Undefined if every thread may run it for itself. */
+  /** Returns the scope that performs an op with an effect, or undefined if every thread may run the op for itself. */
   private performerOf(op: Operation): Scope | undefined {
-    const { writes, callee } = op.definition.roles;
+    const { callee } = op.definition.roles;
+    const destination = operandIn(op, "writes");
     if (op.is(fir.SaveResultOp)) return undefined;
     if (isAtomic(op) || op.has("allocates") || op.has("frees")) return Scope.thread;
-    if (writes) return isThreadsOwn(op.fields[writes] as Value) ? undefined : Scope.thread;
+    if (destination) return isThreadsOwn(destination) ? undefined : Scope.thread;
     const library = libraryCallee(op, this.tools.levels.symbols);
     if (!callee || library?.effects === "none" || library?.runtime === "acclower") return undefined;
     const rank = this.tools.levels.calledRank(op);
-    return rank === SEQUENTIAL ? Scope.thread : rank === rankOf(VECTOR) ? Scope.worker : Scope.gang;
+    if (rank === SEQUENTIAL) return Scope.thread;
+    return rank === rankOf(VECTOR) ? Scope.worker : Scope.gang;
   }
 
-  /** Has the first `performer` of the scope run the op, while the others wait for its effects and results. */
+  /** Makes the first `performer` of the scope run an op, while the others wait for its effects and results. */
   private perform(op: Operation, scope: Scope, performer: Scope): void {
     const { host, runtime, diagnostics } = this.tools;
-    // A result that is returned through memory has no value, and its op is a part of the call.
+    // A result that is returned through memory has no value, and the op that saves it is part of the call.
     const saving = op.result?.users.find((user) => user.is(fir.SaveResultOp));
     const builder = Builder.after(saving ?? op);
     const threads = new Threads(runtime, builder);
@@ -160,7 +171,7 @@ export class ThreadMapper {
       if (saving) builder.insert(saving);
       for (const { passing, slot } of results) passing.pack(at, slot);
     });
-    if (performer === Scope.thread) this.led.add(op.parent!);
+    if (performer === Scope.thread) this.leaderOnly.add(op.parentOp);
     threads.barrier(scope);
     for (const { passing, slot, uses } of results) {
       runtime.call(builder, "__acc_broadcast", [scope, slot, passing.size, APART]);

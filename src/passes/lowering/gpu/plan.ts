@@ -1,4 +1,7 @@
-/** What a kernel tells its launch, from which the runtime chooses the sizes. It is the `Plan` of runtime/gpu/launch.h. */
+/**
+ * Builds the plan that a kernel gives its launch, from which the runtime chooses the sizes. It is the `Plan` of
+ * runtime/gpu/launch.h.
+ */
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { IntegerAttr } from "../../../ir/attributes.ts";
@@ -13,7 +16,7 @@ import type { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
 import { Lockstep } from "./lockstep.ts";
 
-/** In the order of their bits. */
+/** The traits, in the order of their bits. */
 const TRAITS = [
   ...(["gangsHaveLanes", "gangsHaveWorkers", "lastingGangs", "fixedLanes", "oneGangABlock", "fewWorkers"] as const),
   ...(["lanesReduce", "arenas", "workerArenas", "calls", "covers", "patches", "longIterations", "freeGangs"] as const),
@@ -23,10 +26,10 @@ export type Trait = (typeof TRAITS)[number];
 export const MOST_WINDOWS = 4;
 const LAUNCH_STATE_BYTES = 56;
 const WINDOW_BYTES = 16;
-/** The words before the numbers: the code, and the traits. */
+/** The number of words before the numbers: one for the code, and one for the traits. */
 const HEAD_WORDS = 2;
 
-/** A parameter of a kernel for one of the host's values. */
+/** Returns the kernel's parameter for a host value, and adds one if there is none. */
 export function parameterFor(kernel: Kernel, input: Value): Value {
   const position = kernel.fields.inputArgs.indexOf(input);
   if (position >= 0) return kernel.body.arguments[kernel.fields.launchArgs.length + position];
@@ -34,8 +37,21 @@ export function parameterFor(kernel: Kernel, input: Value): Value {
   return kernel.body.addArgument(input.type);
 }
 
+interface PlanNumbers {
+  gangIterations: Term;
+  workerIterations: Term;
+  laneIterations: Term;
+  rowLength: Term;
+  gathered: Term;
+  gangShared: Term;
+  workerShared: Term;
+  gangRoom: Term;
+  workerRoom: Term;
+  threadRoom: Term;
+}
+
 export class LaunchPlan {
-  /** It is just before the kernel, on the host. */
+  /** This builder inserts just before the kernel, on the host. */
   readonly builder: Builder;
   readonly math: Integers;
   readonly values: HostValues;
@@ -43,24 +59,24 @@ export class LaunchPlan {
   readonly state: Value;
   readonly lockstep: Lockstep;
   readonly traits = new Set<Trait>();
-  /** In the order of the structure. */
-  readonly numbers = {
-    gangIterations: -1 as Term,
-    workerIterations: -1 as Term,
-    laneIterations: -1 as Term,
-    rowLength: 0 as Term,
-    gathered: 0 as Term,
-    gangShared: 0 as Term,
-    workerShared: 0 as Term,
-    gangRoom: 0 as Term,
-    workerRoom: 0 as Term,
-    threadRoom: 0 as Term,
+  /** The plan's numbers, in the order of the C structure. */
+  readonly numbers: PlanNumbers = {
+    gangIterations: -1,
+    workerIterations: -1,
+    laneIterations: -1,
+    rowLength: 0,
+    gathered: 0,
+    gangShared: 0,
+    workerShared: 0,
+    gangRoom: 0,
+    workerRoom: 0,
+    threadRoom: 0,
   };
-  /** With `fixedLanes`, how many there are. */
+  /** The number of lanes, if the plan has the trait `fixedLanes`. */
   lanes: number | undefined;
   private readonly record: Value;
 
-  /** `updated` has an address in each array that may get a window. */
+  /** `updated` holds an address in each array that may get a window. */
   constructor(
     readonly kernel: Kernel,
     private readonly runtime: Runtime,
@@ -77,7 +93,7 @@ export class LaunchPlan {
     this.lockstep = new Lockstep(kernel, this.values, runtime);
   }
 
-  /** One of the host's numbers, for the kernel's code. */
+  /** Passes a host number to the kernel, and returns it as the kernel's code sees it. */
   pass(term: Term): Term {
     return typeof term === "object" ? (term.constant ?? parameterFor(this.kernel, term)) : term;
   }

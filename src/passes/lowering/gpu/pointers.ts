@@ -1,4 +1,6 @@
-/** Says whether device code may change a pointer in mapped data. If none does, the host knows where each one points. */
+/**
+ * Decides whether device code may change a pointer in mapped data. If none does, the host knows where each one points.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -19,7 +21,10 @@ function holdsPointer(type: Type, outer: readonly Type[] = []): boolean {
   return members.some((member) => holdsPointer(member.type, [...outer, element]));
 }
 
-/** In C, bytes of any kind may be part of a pointer, unless the type of the access or of its variable rules that out. */
+/**
+ * Whether a store in C may change a pointer. Any bytes may be part of one, unless the type of the access or of its
+ * variable rules that out.
+ */
 function mayStorePointer({ op, address, typeClass }: PlacedEffect): boolean {
   if (op.attributes?.has(WITHOUT_POINTERS)) return false;
   const type = op.is(acc.AtomicUpdateOp) ? op.body.arguments[0].type : operandIn(op, "stored")?.type;
@@ -33,7 +38,7 @@ function mayStorePointer({ op, address, typeClass }: PlacedEffect): boolean {
   );
 }
 
-/** With `calls`, what the procedures that it calls may do counts too. */
+/** Whether code may change a pointer in mapped data. With `calls`, the effects of its callees count too. */
 export function mayMovePointers(code: Operation, memory: Effects, calls: boolean): boolean {
   const mayMove = (effect: Effect): boolean => {
     const isCall = effect.op.definition.roles.callee !== undefined;

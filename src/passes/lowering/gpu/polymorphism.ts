@@ -15,25 +15,29 @@ import { layoutOf } from "../../../hosts/fir/layout.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Type } from "../../../ir/entity.ts";
+import { functionTypeOf } from "../../../ir/fields.ts";
 import { DESCRIPTOR_ADDENDUM } from "../../../ir/layout.ts";
-import { nameOf, symbolsOf } from "../../../ir/module.ts";
+import { definedName, symbolsOf } from "../../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../../ir/operation.ts";
 import { FunctionType, i64, i8, none } from "../../../ir/types.ts";
 import { hashOf } from "../../../source/hash.ts";
+import { known } from "../../../source/invariant.ts";
 import { definePass } from "../../pass.ts";
 import { createConstructor } from "../device/link.ts";
 import { Stops } from "../device/stops.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { stackOf } from "../stack.ts";
 
-/** It stands for a type on the device. No address has its highest bit. */
+/**
+ * Returns the number that identifies a type on the device. Its highest bit is set, so it differs from every address.
+ */
 function idOf(type: Type): bigint {
-  return BigInt.asIntN(64, BigInt(`0x${hashOf(type.as(fir.RecordType)!.name)}`) | (1n << 63n));
+  return BigInt.asIntN(64, BigInt(`0x${hashOf(type.cast(fir.RecordType).name)}`) | (1n << 63n));
 }
 
 export const gpuPolymorphism = definePass("acc-gpu-polymorphism", {
   summary:
-    "Has Fortran's `select type` and type-bound calls in GPU code use a table of types, and registers the module's.",
+    "Makes Fortran's `select type` and type-bound calls in GPU code use a table of types, and registers the module's.",
   description: "Run it after `acc-compute-lowering`.",
   run(module) {
     const types = new Types(module);
@@ -60,7 +64,7 @@ class Types {
 
   register(): void {
     const { runtime } = this.stops;
-    const described = [...this.infos.values()].filter((info) => !nameOf(info)!.startsWith("_QM__fortran_"));
+    const described = [...this.infos.values()].filter((info) => !definedName(info).startsWith("_QM__fortran_"));
     if (described.length === 0) return;
     createConstructor(this.module, "__acc_register_types", (builder) => {
       for (const { fields, body } of described) {
@@ -84,7 +88,10 @@ class Types {
     });
   }
 
-  /** Flang's back end leaves the type out of a descriptor that GPU code makes for data that is not polymorphic. */
+  /**
+   * Stores the type in a descriptor that GPU code creates for data that is not polymorphic, where Flang's back end
+   * leaves it out.
+   */
   private stateType(box: Operation): void {
     const { result } = box;
     const type = fir.elementType(result.type);
@@ -108,7 +115,7 @@ class Types {
     const tag = builder.value(fir.BoxTypeDescOp, { box }, fir.TypeDescType.get(none));
     const type = this.stops.runtime.call(builder, "__acc_dynamic_type", [
       toPointer(builder, fir.convert(builder, tag, fir.ref(i8))),
-    ])!;
+    ]);
     const cause = "this object's type comes from a file that was not built for the GPU";
     this.stops.when(builder, new Integers(builder).compare("slt", type, 0), cause);
     return type;
@@ -117,10 +124,9 @@ class Types {
   private lowerDispatch(dispatch: OpOf<typeof fir.DispatchOp>): void {
     const { method, object, args } = dispatch.fields;
     const builder = Builder.before(dispatch);
-    const position = entriesIn(this.infos.get(fir.elementType(object.type))!.body.ops).findIndex(
-      (entry) => entry.method === method,
-    );
-    const address = this.stops.runtime.call(builder, "__acc_binding", [this.dynamicTypeOf(builder, object), position])!;
+    const info = known(this.infos.get(fir.elementType(object.type)), "the bindings of a polymorphic object's type");
+    const position = entriesIn(info.body.ops).findIndex((entry) => entry.method === method);
+    const address = this.stops.runtime.call(builder, "__acc_binding", [this.dynamicTypeOf(builder, object), position]);
     const cause = `for this object's type, '${method}' is bound to a procedure that has no 'routine seq' directive`;
     this.stops.when(builder, new Integers(builder).compare("eq", address, 0), cause);
     const results = typesOf(dispatch.results);
@@ -128,7 +134,9 @@ class Types {
     dispatch.replaceWith(builder.create(fir.CallOp, { args: [callee, ...args] }, results).results);
   }
 
-  /** The guards of derived types become tests, in the order in which they take precedence. Flang's back end does the others. */
+  /**
+   * Turns the guards for derived types into tests, in order of precedence. Flang's back end lowers the other guards.
+   */
   private lowerSelection(selection: OpOf<typeof fir.SelectTypeOp>): void {
     const guards = fir.casesOf(selection.fields).map((each) => {
       const exact = each.tag.as(fir.ExactTypeAttr);
@@ -142,8 +150,8 @@ class Types {
     let builder = Builder.before(selection);
     const actual = this.dynamicTypeOf(builder, selector);
     for (const { each, type, isExact } of derived) {
-      const matches = this.stops.runtime.call(builder, "__acc_is_of_type", [actual, idOf(type), Number(isExact)])!;
-      const falseDest = selection.block!.region!.append();
+      const matches = this.stops.runtime.call(builder, "__acc_is_of_type", [actual, idOf(type), Number(isExact)]);
+      const falseDest = selection.parentBlock.parentRegion.append();
       const condition = new Integers(builder).compare("ne", matches, 0);
       builder.create(cf.CondBranchOp, { condition, trueDest: each.target, trueDestOperands: each.operands, falseDest });
       builder = new Builder(falseDest, undefined, selection.location);
@@ -163,7 +171,10 @@ function entriesIn(ops: readonly Operation[] = []): OpOf<typeof fir.DTEntryOp>["
   return ops.flatMap((op) => (op.is(fir.DTEntryOp) ? op.fields : []));
 }
 
-/** The runtime finds a routine that a type may be bound to through a variable, whose name is the routine's and `$address`. */
+/**
+ * Exports the address of each routine that a type may be bound to. The runtime finds it in a variable with the
+ * routine's name and the suffix `$address`.
+ */
 export function exportBindings(host: Operation, device: Operation): void {
   const infos = host.body.ops.filter((op) => op.is(fir.TypeInfoOp));
   const bound = new Set(infos.flatMap(({ body }) => entriesIn(body?.ops).map(({ proc }) => proc)));
@@ -175,7 +186,7 @@ export function exportBindings(host: Operation, device: Operation): void {
     const sym_name = `${name}$address`;
     const global = builder.create(fir.GlobalOp, { sym_name, symref: sym_name, type: i64 });
     builder.fill(global.regions[0], [], () => {
-      const address = builder.value(fir.AddrOfOp, { symbol: name }, routine.fields.function_type as Type);
+      const address = builder.value(fir.AddrOfOp, { symbol: name }, known(functionTypeOf(routine), "a routine's type"));
       builder.create(fir.HasValueOp, { resval: fir.convert(builder, address, i64) });
     });
   }

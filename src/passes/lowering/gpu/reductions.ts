@@ -4,12 +4,12 @@ import * as arith from "../../../dialects/arith.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { memoryOf } from "../../../hosts/index.ts";
 import { alignUp } from "../../../ir/alignment.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
+import { rawPointer } from "../../host-access.ts";
 import { inlineRegion } from "../../rewrite.ts";
 import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
 import { combineInto, exchangedSize, type Combine } from "../device/reductions.ts";
@@ -24,11 +24,11 @@ import { APART, Threads, type GpuTools } from "./threads.ts";
 const MOST_GATHERS = 64;
 const STEPS_WITHIN_WARP = 5;
 
-/** The reductions that every gang reaches exactly once, and whose copies are small enough to pass around. */
+/** Returns the reductions that every gang reaches exactly once, and whose copies are small enough to exchange whole. */
 export function gatheredIn(kernel: Operation, { host }: GpuTools): Combine[] {
   const isInLine = (op: Operation): boolean =>
-    op.block!.region!.blocks.length === 1 &&
-    (op.parent === kernel || (op.parent!.is(scf.ExecuteRegionOp) && isInLine(op.parent)));
+    op.parentBlock.parentRegion.blocks.length === 1 &&
+    (op.parent === kernel || (op.parentOp.is(scf.ExecuteRegionOp) && isInLine(op.parentOp)));
   const isSmall = (combine: Combine): boolean => exchangedSize(combine, host) !== undefined;
   const acrossGangs = kernel.collect(acc.ReductionCombineOp).filter((combine) => dimsOf(combine).some(isGangDim));
   return acrossGangs.filter((combine) => isInLine(combine) && isSmall(combine)).slice(0, MOST_GATHERS);
@@ -46,7 +46,7 @@ export class Reductions {
     this.gathered = plan ? gatheredIn(plan.kernel, tools) : [];
   }
 
-  /** Each `inner` of the `scope` has a copy. */
+  /** Lowers the combination of the copies in a `scope`, where each `inner` scope has one. */
   lower(combine: Combine, scope: Scope, inner: Scope): void {
     const { destVar, srcVar } = combine.fields;
     const size = exchangedSize(combine, this.tools.host);
@@ -54,8 +54,8 @@ export class Reductions {
     const exchange = new Exchange(builder, this.tools, size ?? 0, srcVar, (total, part) =>
       combineInto(builder, combine, total, part),
     );
-    if (this.gathered.includes(combine)) {
-      this.gather(combine, exchange, inner);
+    if (this.plan && this.gathered.includes(combine)) {
+      this.gather(combine, exchange, inner, this.plan);
     } else if (dimsOf(combine).some(isGangDim) || (size === undefined && inner !== scope)) {
       this.byElement(combine, scope, inner);
     } else {
@@ -65,7 +65,7 @@ export class Reductions {
     combine.erase();
   }
 
-  /** Has code store to a variable as any other assignment does. */
+  /** Emits a store to the variable, and maps it onto threads like any of the program's own assignments. */
   private asProgram(builder: Builder, scope: Scope, emit: () => void): void {
     const holder = builder.create(scf.ExecuteRegionOp, {}, []);
     builder.fill(holder.regions[0], [], () => {
@@ -76,22 +76,25 @@ export class Reductions {
     inlineRegion(holder);
   }
 
-  /** Each block leaves its total in scratch memory. The last to finish combines them all, always in the same order. */
-  private gather(combine: Combine, exchange: Exchange, inner: Scope): void {
+  /**
+   * Emits a reduction across gangs. Each block leaves its total in scratch memory, and the last to finish combines
+   * them, always in the same order.
+   */
+  private gather(combine: Combine, exchange: Exchange, inner: Scope, { numbers, state }: LaunchPlan): void {
     const { builder, size, threads } = exchange;
     const { runtime } = this.tools;
-    const { numbers, state } = this.plan!;
+
     const { srcVar, destVar } = combine.fields;
     const math = new Integers(builder);
     const before = Number(numbers.gathered);
     numbers.gathered = before + alignUp(size, PRIVATE_ALIGNMENT);
-    const total = exchange.copyOf(srcVar, Builder.after(srcVar.definingOp!));
+    const total = exchange.copyOf(srcVar, Builder.after(srcVar.producer));
     const own = exchange.pointerTo(exchange.reduce(exchange.copyOf(srcVar), Scope.block, inner));
-    const blocks = runtime.call(builder, "__acc_publish", [state, this.gathered.indexOf(combine), before, own, size])!;
+    const blocks = runtime.call(builder, "__acc_publish", [state, this.gathered.indexOf(combine), before, own, size]);
     scf.buildIf(builder, math.compare("ne", blocks, 0), () => {
       const { index, count } = threads.part(Scope.block, Scope.thread);
       scf.buildFor(builder, [math.of(index), blocks, math.of(count)], (block) => {
-        const part = runtime.call(builder, "__acc_published", [state, before, block, size])!;
+        const part = runtime.call(builder, "__acc_published", [state, before, block, size]);
         exchange.combine(total, exchange.asVariable(part));
       });
       exchange.reduce(total, Scope.block, Scope.thread);
@@ -100,7 +103,10 @@ export class Reductions {
     threads.barrier(Scope.block);
   }
 
-  /** All threads go through the copy together, and reduce one element at a time. Gangs then update the variable atomically. */
+  /**
+   * Emits a reduction of one element at a time, in which all threads step through the copy together. Gangs then update
+   * the variable atomically.
+   */
   private byElement(combine: Combine, scope: Scope, inner: Scope): void {
     const elements = elementsOf(combine);
     if (!elements)
@@ -120,7 +126,7 @@ export class Reductions {
     moveOps(combine.body, Builder.before(combine));
   }
 
-  /** The address of a thread's own copy of the scope's total. */
+  /** Reduces one element, and returns the address of the thread's own copy of the scope's total. */
   private reduceElement(builder: Builder, element: Element, scope: Scope, inner: Scope): Value {
     if (scope === inner) return element.part;
     const size = this.tools.host.sizeOf(element.type);
@@ -131,7 +137,7 @@ export class Reductions {
   }
 }
 
-/** The code by which threads pass around variables of `size` bytes, whose addresses have the type of `model`. */
+/** Emits the code by which threads exchange variables of `size` bytes, whose addresses have the type of `model`. */
 class Exchange {
   readonly threads: Threads;
 
@@ -145,7 +151,7 @@ class Exchange {
     this.threads = new Threads(tools.runtime, builder);
   }
 
-  /** One that is the running thread's own. */
+  /** Emits a copy of a variable that is private to the running thread. */
   copyOf(variable: Value, builder = this.builder): Value {
     const dst = this.temporary(builder);
     const [src, len] = [this.pointerTo(variable, builder), llvm.constant(builder, this.size)];
@@ -153,17 +159,20 @@ class Exchange {
     return this.asVariable(dst, builder);
   }
 
-  /** Leaves every thread of the scope with the total in its variable: by shuffles within a warp, then between warps. */
+  /**
+   * Emits a reduction that leaves the total in every thread's variable. It shuffles within each warp, and then between
+   * warps.
+   */
   reduce(own: Value, scope: Scope, inner: Scope): Value {
     const { builder, size } = this;
     const { runtime } = this.tools;
     const math = new Integers(builder);
     const [got, pointer] = [this.temporary(builder), this.pointerTo(own)];
     scf.buildFor(builder, [math.of(0), math.of(STEPS_WITHIN_WARP), math.of(1)], (step) => {
-      const hasGot = runtime.call(builder, "__acc_exchange", [scope, inner, step, got, pointer, size, APART])!;
+      const hasGot = runtime.call(builder, "__acc_exchange", [scope, inner, step, got, pointer, size, APART]);
       scf.buildIf(builder, math.compare("ne", hasGot, 0), () => this.combine(own, this.asVariable(got)));
     });
-    const warps = runtime.call(builder, "__acc_post", [scope, inner, pointer, size])!;
+    const warps = runtime.call(builder, "__acc_post", [scope, inner, pointer, size]);
     scf.buildIf(builder, math.compare("slt", 1, warps), () =>
       scf.buildFor(builder, [math.of(0), math.of(STEPS_WITHIN_WARP), math.of(1)], (step) => {
         const distance = builder.value(arith.ShLIOp, { lhs: math.of(1), rhs: step });
@@ -178,7 +187,7 @@ class Exchange {
   }
 
   pointerTo(variable: Value, builder = this.builder): Value {
-    return memoryOf(variable)!.toPointer(builder, variable);
+    return rawPointer(builder, variable);
   }
 
   asVariable(pointer: Value, builder = this.builder): Value {

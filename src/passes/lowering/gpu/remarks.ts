@@ -1,4 +1,7 @@
-/** Says what form a kernel has been given for a GPU, and why. The sizes are the launch's, and `ACCLOWER_TRACE` shows them. */
+/**
+ * Reports the form that a kernel has been given for a GPU, and why. The launch chooses the sizes, which
+ * `ACCLOWER_TRACE` shows.
+ */
 import * as scf from "../../../dialects/scf.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -11,7 +14,7 @@ export function remark(diagnostics: Diagnostics, place: Operation, message: stri
   diagnostics.report({ rule: "gpu-mapping", severity: "remark", span: spanOf(place), message });
 }
 
-/** Call this once the plan has its shape and its memory. */
+/** Reports a plan's remarks. The plan must already have its shape and its memory. */
 export function remarkOnPlan(plan: LaunchPlan, diagnostics: Diagnostics): void {
   const { kernel, numbers, updated } = plan;
   for (const loop of kernel.collect(scf.ParallelOp)) {

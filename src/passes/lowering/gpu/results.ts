@@ -1,12 +1,13 @@
 /**
- * Finds the scalars that a construct only gives a result in, such as a reduction's. The runtime keeps their device copies in the
- * host's memory, which saves a transfer each way, and costs the one thread that uses them a trip over the bus.
+ * Finds the scalars in which a construct only returns a result, such as a reduction's. The runtime keeps their device
+ * copies in host memory. That saves a transfer each way, and costs the one thread that uses them an access over the
+ * bus.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import { unit } from "../../../ir/attributes.ts";
 import type { Operation, Use } from "../../../ir/operation.ts";
-import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { dataEntriesOf } from "../../analysis/visible-clauses.ts";
 import { queueOf } from "../data/executable.ts";
 import { RESULT } from "../data/map-types.ts";
 import { gatheredIn } from "./reductions.ts";
@@ -14,7 +15,7 @@ import type { GpuTools } from "./threads.ts";
 
 export function markResults(environment: Operation, tools: GpuTools): void {
   if (queueOf(environment, tools.levels.device) !== undefined) return;
-  for (const entry of entriesOf(environment.fields.dataClauseOperands)) {
+  for (const entry of dataEntriesOf(environment)) {
     const { var: variable, varType, bounds } = entry.fields;
     const isScalar = bounds.length === 0 && hostOf(variable.type)?.category(variable, varType) === "scalar";
     const isCopiedOut = entry.result.users.some(({ definition }) => definition === acc.exitOps.copyout);
@@ -33,7 +34,7 @@ function isSparing(use: Use, tools: GpuTools): boolean {
   return users.every((user) => isOfReduction(user) || user.closest(isOfReduction));
 }
 
-/** Whether no access can repeat, and none is atomic, which the bus may not allow. */
+/** Whether no access in a kernel can repeat, and none is atomic, which the bus may not support. */
 function isBrief(kernel: Operation): boolean {
   let found = false;
   kernel.walk((op) => {

@@ -1,6 +1,12 @@
-/** On a GPU, all of a worker's lanes enter a vector routine together. A lane that calls one alone needs another version. */
+/**
+ * Gives each worker or vector routine a sequential version. On a GPU, all of a worker's lanes enter a vector routine
+ * together, so a lane that calls it alone needs other code.
+ *
+ *     acc.routine @r func(@f) vector                acc.routine @r func(@f) vector
+ *     acc.loop vector { func.call @f() }     ->     acc.routine @r2 func(@f$seq) seq
+ *                                                   acc.loop vector { func.call @f$seq() }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
@@ -21,7 +27,7 @@ export const sequentialRoutines = definePass("acc-sequential-routines", {
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
     const symbols = symbolsOf(module);
-    const levels = new Levels(options["device-type"] as DeviceType, symbols);
+    const levels = new Levels(options["device-type"], symbols);
     const hasLanes = (op: Operation): boolean =>
       op.has("function") && levels.routineRank(op) >= rankOf(WORKER) && levels.routineRank(op) < SEQUENTIAL;
     const routines = new Map([...symbols].filter(([, op]) => hasLanes(op)));
@@ -51,7 +57,7 @@ function addTwin(name: string, procedure: Operation): Operation {
   const twin = new Cloner().op(procedure);
   const sym_name = `acc_routine_${name}${SUFFIX}`;
   twin.set({ sym_name: name + SUFFIX });
-  twin.attributes!.delete("fir.bindc_name");
+  twin.attributes?.delete("fir.bindc_name");
   twin.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([sym_name]));
   Builder.after(procedure).insert(twin);
   Builder.after(twin).create(acc.RoutineOp, { sym_name, func_name: [name + SUFFIX], seq: ["none"] });

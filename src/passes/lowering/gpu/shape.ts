@@ -6,7 +6,9 @@ import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
+import { containsOp, opsWithin } from "../../rewrite.ts";
 import { HostValues, type Certainty } from "../device/host-values.ts";
 import { findWidth } from "../device/outline.ts";
 import { dimsOf, GANG_DIMS, isGangDim, tileSizesOf, VECTOR, WORKER } from "../dimensions.ts";
@@ -16,11 +18,14 @@ import type { LaunchPlan } from "./plan.ts";
 import type { GpuTools } from "./threads.ts";
 
 const WARP = 32;
-/** A larger tile's threads each take several of its elements. */
+/** The threads of a larger tile each take several of its elements. */
 const MOST_LANES_FOR_TILE = 256;
-/** About how many iterations a gang takes of a loop that is spread over its lanes too. */
+/** Roughly how many iterations a gang takes of a loop that is also spread over its lanes. */
 const USUAL_LANES = 128;
-/** Where in a loop data-dependent bounds are sampled, in 1024ths. These miss the rows at which a regular grid has its edges. */
+/**
+ * The points in a loop at which data-dependent bounds are sampled, in 1024ths. They avoid the rows at the edges of a
+ * regular grid.
+ */
 const SAMPLES = [243, 541, 839];
 
 export function describeShape(plan: LaunchPlan, tools: GpuTools): void {
@@ -50,7 +55,7 @@ export function describeShape(plan: LaunchPlan, tools: GpuTools): void {
   assumeBlock(plan, tools);
 }
 
-/** Whether a loop holds one that runs in order, and is not known to be short. */
+/** Whether a loop holds a sequential loop that is not known to be short. */
 function hasLongLoop(outer: Operation): boolean {
   let found = false;
   outer.walk((op) => {
@@ -59,7 +64,10 @@ function hasLongLoop(outer: Operation): boolean {
   return found;
 }
 
-/** Where the launch can have a thread or a gang for each iteration, the kernel needs no loop, which would cost it registers. */
+/**
+ * Records whether the launch can have a thread or a gang for each iteration. The kernel then needs no loop, which would
+ * cost registers.
+ */
 function cover({ kernel, traits, values, updated, numbers, math }: LaunchPlan, loop: Parallel): void {
   const widths = GANG_DIMS.map((dim) => findWidth(kernel, dim));
   const isFree = widths[0] && !widths[0].fields.launchArg && !widths[1] && !widths[2];
@@ -69,18 +77,17 @@ function cover({ kernel, traits, values, updated, numbers, math }: LaunchPlan, l
   if (!isFree || lasts || tileSizesOf(loop) || !areBounds("guessed")) return;
   if (areBounds("exact")) traits.add("covers");
   if (loop.fields.step.length < 2 || !traits.has("gangsHaveLanes") || findWidth(kernel, WORKER)) return;
-  const counts = values.counts(loop, "guessed")!;
+  const counts = values.counts(loop, "guessed");
+  if (!counts) return;
   traits.add("patches");
-  numbers.rowLength = math.max(counts.at(-1)!, 1);
-  // The kernel is given these very counts, and no mean of samples.
+  numbers.rowLength = math.max(counts[counts.length - 1], 1);
+  // The kernel receives exactly these counts, so the plan must not use a mean of samples.
   numbers.gangIterations = counts.reduce((product, count) => math.multiply(product, count));
 }
 
-/** The calls of the program's own procedures. */
+/** Returns the calls of the program's own procedures. */
 export function routineCallsIn(code: Operation, { levels }: GpuTools): Operation[] {
-  const calls: Operation[] = [];
-  code.walk((op) => void (op.definition.roles.callee && !libraryCallee(op, levels.symbols) && calls.push(op)));
-  return calls;
+  return opsWithin(code, (op) => op.definition.roles.callee && !libraryCallee(op, levels.symbols));
 }
 
 function noteCalls({ kernel, traits }: LaunchPlan, tools: GpuTools): void {
@@ -90,12 +97,12 @@ function noteCalls({ kernel, traits }: LaunchPlan, tools: GpuTools): void {
     if (rank < SEQUENTIAL) traits.add("fewWorkers");
     if (rank < rankOf(VECTOR)) traits.add("oneGangABlock");
   }
-  kernel.walk(
-    (op) => void ((op.has("allocates") || libraryCallee(op, tools.levels.symbols)?.heap) && traits.add("calls")),
-  );
+  const usesHeap = (op: Operation): boolean =>
+    op.has("allocates") || libraryCallee(op, tools.levels.symbols)?.heap !== undefined;
+  if (containsOp(kernel, usesHeap)) traits.add("calls");
 }
 
-/** A kernel of tiles gets a constant number of lanes, so that the loop over a thread's elements can be unrolled. */
+/** Gives a tiled kernel a constant number of lanes, so that the loop over a thread's elements can be unrolled. */
 function fixLanes(plan: LaunchPlan, loops: readonly Parallel[]): void {
   const sizes = loops.map((loop) => tileSizesOf(loop)?.reduce((product, size) => product * size) ?? 0);
   const width = findWidth(plan.kernel, VECTOR);
@@ -120,11 +127,12 @@ function longest(
 }
 
 function usualIterations({ kernel, builder, math, values }: LaunchPlan, loop: Parallel, { runtime }: GpuTools): Value {
-  if (loop.operands.every((operand) => values.has(operand, "exact"))) return values.iterations(loop)!;
+  const iterationsBy = (source: HostValues): Value => known(source.iterations(loop), "a guess at a loop's length");
+  if (loop.operands.every((operand) => values.has(operand, "exact"))) return iterationsBy(values);
   const counts: Value[] = [];
   for (const sample of SAMPLES) {
     const sampled = new HostValues(kernel, builder, { runtime, sample });
-    counts.push(sampled.iterations(loop)!);
+    counts.push(iterationsBy(sampled));
     if (!sampled.hasSampled) break;
   }
   return math.divideUp(
@@ -133,7 +141,9 @@ function usualIterations({ kernel, builder, math, values }: LaunchPlan, loop: Pa
   );
 }
 
-/** What the launch is sure to choose lets LLVM drop the device library's code for the other cases. */
+/**
+ * Tells LLVM what the launch is certain to choose, so that it can drop the device library's code for the other cases.
+ */
 function assumeBlock({ kernel, traits, lanes }: LaunchPlan, { runtime }: GpuTools): void {
   const least = traits.has("gangsHaveLanes") ? -WARP : 0;
   const hasOneGang = (["gangsHaveLanes", "gangsHaveWorkers", "fixedLanes", "oneGangABlock"] as const).some((trait) =>

@@ -1,7 +1,8 @@
 /**
- * Places what a gang's or worker's threads share. A kernel's variables of constant size are in shared memory. Its others are in
- * room that the launch sizes, if the host can tell their size. A routine's small ones are in shared memory too. All the rest
- * come from an arena; runtime/gpu/storage.c describes those.
+ * Allocates the variables that a gang's or a worker's threads share. A kernel's variables of constant size go in shared
+ * memory. Its others go in a workspace, called room, that the launch sizes if the host can compute their size. A
+ * routine's small variables go in shared memory too. All the rest come from an arena, which runtime/gpu/storage.c
+ * describes.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ParLevel } from "../../../dialects/acc/index.ts";
@@ -17,7 +18,7 @@ import { Interned } from "../../../source/maps.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
 import { Scope } from "../device/scopes.ts";
 import { WORKER } from "../dimensions.ts";
-import { believed, mayBeSkipped, roundedUp } from "./arenas.ts";
+import { plausibleSize, mayBeSkipped, roundedUp } from "./arenas.ts";
 import type { LaunchPlan } from "./plan.ts";
 import { routineCallsIn } from "./shape.ts";
 import { Threads, type GpuTools } from "./threads.ts";
@@ -33,8 +34,8 @@ const MOST_WORKERS = 32;
 const scopeOf = ({ fields }: Privatize): Scope => (fields.par_dims?.includes(WORKER) ? Scope.worker : Scope.gang);
 
 /**
- * The routines of one level, in all files, have one piece of shared memory between them. A routine may use it unless it calls
- * another of its level, or itself.
+ * Places the shared variables of routines. All routines of one level, in all files, use the same piece of shared
+ * memory. So a routine may use it only if it calls no routine of its own level, itself included.
  */
 export class RoutineMemory {
   private readonly pieces = new Interned((level: ParLevel) => this.define(level));
@@ -52,11 +53,11 @@ export class RoutineMemory {
     const stride = BUDGETS.routine / MOST_WORKERS;
     let used = 0;
     replacePrivateStorage(routine, host, (builder, bytes, privatize) => {
-      // All the threads that call a vector routine are one worker to it, and another worker may be in another routine.
+      // To a vector routine, all the threads that call it are one worker, and another worker may be in another routine.
       const scope = level === "vector" ? Scope.worker : scopeOf(privatize);
       const size = typeof bytes === "number" ? alignUp(Math.max(bytes, 1), PRIVATE_ALIGNMENT) : Infinity;
       const total = scope === Scope.worker ? size * MOST_WORKERS : size;
-      if (!mayUse || used + total > BUDGETS.routine) return runtime.call(builder, "__acc_take", [scope, bytes])!;
+      if (!mayUse || used + total > BUDGETS.routine) return runtime.call(builder, "__acc_take", [scope, bytes]);
       const [start, step] = level === "vector" ? [used / MOST_WORKERS, stride] : [used, size];
       used += total;
       const { index } = new Threads(runtime, builder).part(Scope.block, scope);
@@ -81,14 +82,17 @@ export class RoutineMemory {
 
 interface Place {
   readonly offset: Term;
-  /** For one in the room: its size there, and whether that may be too small. */
+  /** For a variable in the room: its size there, and whether that is a guess that may be too small. */
   readonly room?: { readonly size: Term; readonly isGuess: boolean };
 }
 
 export class KernelMemory {
   private readonly places = new Map<Privatize, Place>();
 
-  /** Sizes the memory. Make it while the variables' sizes can still be traced to the kernel's arguments. */
+  /**
+   * Computes the sizes. This must be constructed while the variables' sizes can still be traced to the kernel's
+   * arguments.
+   */
   constructor(
     private readonly plan: LaunchPlan,
     private readonly tools: GpuTools,
@@ -107,10 +111,10 @@ export class KernelMemory {
     const hasRoom = traits.has("workerArenas") || [...this.places.values()].some(({ room }) => room);
     const slot = hasRoom ? runtime.call(start, "__acc_claim_room", [state]) : undefined;
     const shared = new Interned((scope: Scope) =>
-      runtime.call(start, "__acc_shared", [state, scope, numbers.gangShared, numbers.workerShared])!,
+      runtime.call(start, "__acc_shared", [state, scope, numbers.gangShared, numbers.workerShared]),
     );
     const sizes = [numbers.gangRoom, numbers.workerRoom].map((size) => this.plan.pass(size));
-    const rooms = new Interned((scope: Scope) => runtime.call(start, "__acc_room", [state, slot, scope, ...sizes])!);
+    const rooms = new Interned((scope: Scope) => runtime.call(start, "__acc_room", [state, slot, scope, ...sizes]));
     if (traits.has("workerArenas")) {
       const begin = llvm.gep(start, rooms.of(Scope.worker), i8, [new Integers(start).of(sizes[1])]);
       runtime.call(start, "__acc_start_worker_arena", [state, begin]);
@@ -118,7 +122,7 @@ export class KernelMemory {
     replacePrivateStorage(kernel, host, (builder, bytes, privatize) => {
       const scope = scopeOf(privatize);
       const place = this.places.get(privatize);
-      if (!place) return runtime.call(builder, "__acc_take", [scope, bytes])!;
+      if (!place) return runtime.call(builder, "__acc_take", [scope, bytes]);
       const { offset, room } = place;
       const address = llvm.gep(builder, (room ? rooms : shared).of(scope), i8, [
         new Integers(builder).of(this.plan.pass(offset)),
@@ -127,11 +131,11 @@ export class KernelMemory {
         ? this.orOnHeap(builder, start, scope, address, [bytes, this.plan.pass(room.size)])
         : address;
     });
-    if (slot) runtime.call(Builder.before(kernel.body.last!), "__acc_release_room", [state, slot]);
+    if (slot) runtime.call(Builder.before(kernel.body.lastOp), "__acc_release_room", [state, slot]);
   }
 
   private unitOf({ result }: Privatize): number {
-    return this.tools.host.sizeOf(result.type.as(acc.PrivateType)!);
+    return this.tools.host.sizeOf(result.type.cast(acc.PrivateType));
   }
 
   private inSharedMemory(privatize: Privatize): Place | undefined {
@@ -150,9 +154,9 @@ export class KernelMemory {
     const isExact = !mayBeSkipped(privatize.untyped) && privatize.operands.every((size) => values.has(size, "exact"));
     const certainty = isExact ? "exact" : "guessed";
     if (!privatize.operands.every((size) => values.has(size, certainty))) return undefined;
-    const factors = privatize.operands.map((size) => values.of(size, certainty)!);
+    const factors = privatize.operands.map((size) => values.compute(size, certainty));
     const bytes = factors.reduce<Term>((product, factor) => math.multiply(product, factor), this.unitOf(privatize));
-    const size = certainty === "exact" ? roundedUp(builder, bytes) : believed(builder, bytes);
+    const size = certainty === "exact" ? roundedUp(builder, bytes) : plausibleSize(builder, bytes);
     const field = scopeOf(privatize) === Scope.gang ? "gangRoom" : "workerRoom";
     const offset = numbers[field];
     numbers[field] = math.add(offset, size);
@@ -160,7 +164,10 @@ export class KernelMemory {
     return { offset, room: { size, isGuess: certainty === "guessed" } };
   }
 
-  /** Memory that is reserved again, in a loop, takes the place of the last. */
+  /**
+   * Falls back on the heap if the guessed room is too small. Memory that a loop allocates again replaces the last
+   * allocation.
+   */
   private orOnHeap(
     builder: Builder,
     start: Builder,
@@ -171,9 +178,9 @@ export class KernelMemory {
     const { runtime } = this.tools;
     const addr = llvm.alloca(start, llvm.ptr);
     start.create(llvm.StoreOp, { value: start.value(llvm.ZeroOp, {}, llvm.ptr), addr });
-    runtime.call(Builder.before(this.plan.kernel.body.last!), "__acc_replace_on_heap", [scope, addr, -1]);
+    runtime.call(Builder.before(this.plan.kernel.body.lastOp), "__acc_replace_on_heap", [scope, addr, -1]);
     const fits = new Integers(builder).compare("sle", needed, room);
-    const onHeap = (): Value => runtime.call(builder, "__acc_replace_on_heap", [scope, addr, needed])!;
+    const onHeap = (): Value => runtime.call(builder, "__acc_replace_on_heap", [scope, addr, needed]);
     return scf.choose(builder, fits, llvm.ptr, () => address, onHeap);
   }
 }

@@ -1,6 +1,7 @@
 /**
- * Shares a loop's iterations among a GPU's gangs and threads, in turn, so that neighbouring lanes get neighbouring iterations.
- * Collapsed levels are counted as one. A thread finds their counters by multiplying with reciprocals that the host supplies.
+ * Distributes a loop's iterations cyclically over a GPU's gangs and threads, so that adjacent lanes get adjacent
+ * iterations. Collapsed levels are counted as one. A thread recovers their counters by multiplying with reciprocals
+ * that the host supplies.
  */
 import * as arith from "../../../dialects/arith.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
@@ -9,6 +10,7 @@ import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i1, i32, i64, index } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Taker } from "../device/partition.ts";
 import { dimsOf, isGangDim, tileSizesOf } from "../dimensions.ts";
 import { countOf, levelsOf, moveOps, type Parallel } from "../loops.ts";
@@ -18,19 +20,25 @@ import type { LaunchPlan } from "./plan.ts";
 /** `__acc_divide` takes numbers below 2^31, and the last block's threads count on past the loop's end. */
 const NARROW_LIMIT = 2 ** 31 - 2 ** 12;
 
-/** What the host has worked out for a loop, as parameters of the kernel. */
+/** What the host has computed for a loop, as parameters of the kernel. */
 export interface Prepared {
   /** The number of iterations of all levels together, if the counts are certain. */
   readonly total?: Term;
-  /** What it expects each level's count to be. */
+  /** The count that the host expects for each level. */
   readonly counts: readonly Term[];
-  /** The bounds that it has guessed, each with the kernel's own. */
+  /** Maps each of the kernel's bounds that the host could only guess to that guess. */
   readonly guesses: ReadonlyMap<Value, Term>;
-  /** 2^63 over each count but the first. They are zero if there are no iterations, or too many for that to serve. */
+  /**
+   * For each count but the first, 2^63 divided by it. They are zero if there are no iterations, or too many for the
+   * method to be exact.
+   */
   readonly reciprocals: readonly Term[];
 }
 
-/** Call this while the loop's bounds can still be traced to the kernel's arguments. */
+/**
+ * Emits the host's computations for a loop. This must run while the loop's bounds can still be traced to the kernel's
+ * arguments.
+ */
 export function prepare(loop: Parallel, plan: LaunchPlan | undefined): Prepared | undefined {
   if (!plan || tileSizesOf(loop) || loop.operands.every(({ constant }) => constant !== undefined)) return undefined;
   const { math, values } = plan;
@@ -45,7 +53,7 @@ export function prepare(loop: Parallel, plan: LaunchPlan | undefined): Prepared 
   const reciprocals = counts.slice(1).map((count) => plan.pass(reciprocalOf(count)));
   const guessed = loop.operands.filter((bound) => !values.has(bound, "exact"));
   return {
-    guesses: new Map(guessed.map((bound) => [bound, plan.pass(values.of(bound, "guessed")!)])),
+    guesses: new Map(guessed.map((bound) => [bound, plan.pass(values.compute(bound, "guessed"))])),
     total: isExact ? plan.pass(total) : undefined,
     counts: counts.map((count) => plan.pass(count)),
     reciprocals,
@@ -58,7 +66,7 @@ export class Spread {
   private readonly builder: Builder;
   private readonly math: Integers;
   private readonly counts: readonly Value[];
-  /** What each level counts up to. That is a whole tile's size, for the elements of a tile. */
+  /** The number that each level counts up to. For the elements of a tile, that is the size of a whole tile. */
   private readonly radices: readonly Value[];
   private readonly total: Value;
 
@@ -79,43 +87,50 @@ export class Spread {
     );
   }
 
-  /** For a loop that the launch has a taker for each iteration of. */
+  /** Lowers a loop for which the launch has one thread or gang per iteration. */
   once({ index: own }: Taker, state: Value): void {
     const { builder, math, runtime } = this;
-    const iteration = math.add(runtime.call(builder, "__acc_first_iteration", [state])!, own);
+    const iteration = math.add(runtime.call(builder, "__acc_first_iteration", [state]), own);
     scf.buildIf(builder, math.compare("slt", iteration, this.total), () => this.emitBody(this.positionsAt(iteration)));
     this.loop.erase();
   }
 
   /**
-   * The same, for collapsed levels. A row is a run of the innermost, and a block takes a patch of several rows, since the data of
-   * neighbouring rows is often the same. The rows of a patch count as one, so only the last patches have threads to spare.
+   * Lowers such a loop with collapsed levels. A row is a run of the innermost level, and a block takes a patch of
+   * several rows, since neighbouring rows often use the same data. The rows of a patch count as one, so only the last
+   * patches have idle threads.
    */
   onceInPatches(state: Value): void {
     const { builder, math, runtime } = this;
-    const column = math.of(runtime.call(builder, "__acc_patch_column", [state])!);
+    const column = math.of(runtime.call(builder, "__acc_patch_column", [state]));
     scf.buildIf(builder, math.compare("slt", 0, this.total), () => {
-      const rowOf = (patch: Value): Value => runtime.call(builder, "__acc_patch_row", [state, patch])!;
+      const rowOf = (patch: Value): Value => runtime.call(builder, "__acc_patch_row", [state, patch]);
       const positions = this.positionsAt(column, rowOf);
       scf.buildIf(builder, math.compare("slt", positions[0], this.counts[0]), () => this.emitBody(positions));
     });
     this.loop.erase();
   }
 
-  /** The same, if the host has guessed the bounds rightly. Otherwise the threads take the iterations in turn. */
+  /**
+   * Lowers a loop in patches if the host has guessed its bounds correctly. Otherwise the threads take the iterations
+   * cyclically.
+   */
   probablyInPatches(taker: Taker, state: Value): void {
     const { builder, math, runtime, loop } = this;
+    const prepared = known(this.prepared, "the host's guess at a loop's bounds");
     const isRight = this.all([
-      this.isAsExpected(),
-      math.compare("ne", runtime.call(builder, "__acc_has_patches", [state])!, 0),
+      this.isAsExpected(prepared),
+      math.compare("ne", runtime.call(builder, "__acc_has_patches", [state]), 0),
     ]);
     const inPatch = (): Value[] => {
-      const column = runtime.call(builder, "__acc_patch_column", [state])!;
-      const positions = this.quickly(column, (patch) => runtime.call(builder, "__acc_patch_row", [state, patch])!);
-      return [math.compare("slt", positions[0], this.prepared!.counts[0]), ...positions];
+      const column = runtime.call(builder, "__acc_patch_column", [state]);
+      const positions = this.splitByReciprocals(prepared, column, (patch) =>
+        runtime.call(builder, "__acc_patch_row", [state, patch]),
+      );
+      return [math.compare("slt", positions[0], prepared.counts[0]), ...positions];
     };
     const inTurn = (trip: Value): Value[] => {
-      const late = (bound: Value): Value => math.of(runtime.call(builder, "__acc_opaque", [bound])!);
+      const late = (bound: Value): Value => math.of(runtime.call(builder, "__acc_opaque", [bound]));
       const counts = levelsOf(loop).map((steps) => countOf(builder, { ...steps, end: late(steps.end) }));
       const iteration = math.add(taker.index, math.multiply(trip, math.of(late(math.of(taker.count)))));
       const isInside = math.compare(
@@ -125,7 +140,7 @@ export class Spread {
       );
       return [
         isInside,
-        ...this.plainly(
+        ...this.splitByDivision(
           iteration,
           counts.map((count) => math.max(count, 1)),
         ),
@@ -146,27 +161,27 @@ export class Spread {
     loop.erase();
   }
 
-  /** For a loop that the launch has about one taker for each iteration of. */
+  /** Lowers a loop for which the launch has roughly one thread or gang per iteration. */
   seldomRepeating({ index: first, count }: Taker): void {
     const { builder, math } = this;
     scf.buildFor(builder, [math.of(first), this.total, math.of(count)], (iteration) =>
-      this.emitBody(this.positionsAt(math.of(this.runtime.call(builder, "__acc_opaque", [iteration])!))),
+      this.emitBody(this.positionsAt(math.of(this.runtime.call(builder, "__acc_opaque", [iteration])))),
     );
     this.loop.erase();
   }
 
-  /** For any other. It counts its own iterations first, which lets LLVM unroll it. */
+  /** Lowers any other loop. Each thread first counts its own iterations, which lets LLVM unroll the loop. */
   repeating(taker: Taker): void {
     const { builder, loop, math, total } = this;
     const isEven = typeof taker.count === "number" && Number(total.constant) % taker.count === 0;
     const isOfThreads = Number(!dimsOf(loop).some(isGangDim));
     const trips = isEven
       ? math.divide(total, taker.count)
-      : this.runtime.call(builder, "__acc_share", [total, taker.index, taker.count, isOfThreads])!;
+      : this.runtime.call(builder, "__acc_share", [total, taker.index, taker.count, isOfThreads]);
     const [counter] = loop.body.arguments;
     const isNarrow =
       this.counts.length === 1 && counter.users.every((user) => user.is(arith.IndexCastOp) && user.result.type === i32);
-    if (isNarrow && counter.firstUse && !tileSizesOf(loop)) this.inThirtyTwoBits(trips, taker);
+    if (isNarrow && counter.firstUse && !tileSizesOf(loop)) this.withNarrowCounter(trips, taker);
     else if (this.radices.slice(1).some(({ constant }) => constant === undefined)) this.withCarries(trips, taker);
     else {
       scf.buildFor(builder, [math.of(0), math.of(trips), math.of(1)], (trip) =>
@@ -176,8 +191,10 @@ export class Spread {
     loop.erase();
   }
 
-  /** The program's own counter is carried, and cannot overflow until after the last iteration. */
-  private inThirtyTwoBits(trips: Value, taker: Taker): void {
+  /**
+   * Emits a loop that carries the program's own 32-bit counter, which cannot overflow until after the last iteration.
+   */
+  private withNarrowCounter(trips: Value, taker: Taker): void {
     const { builder, loop, math } = this;
     const narrow = new Integers(builder, i32);
     const [{ start, step }] = levelsOf(loop);
@@ -193,7 +210,10 @@ export class Spread {
     });
   }
 
-  /** A thread divides only before the loop, and then adds the stride's digits to its own. */
+  /**
+   * Emits a loop in which a thread divides only once, beforehand. Each iteration then adds the stride to the counters,
+   * with carries.
+   */
   private withCarries(trips: Value, taker: Taker): void {
     const { builder, math, radices } = this;
     scf.buildIf(builder, math.compare("slt", 0, trips), () => {
@@ -232,26 +252,27 @@ export class Spread {
     return tests.reduce((lhs, rhs) => this.builder.value(arith.AndIOp, { lhs, rhs }));
   }
 
-  /** The number of the iteration at each level. `rowOf` changes the first quotient. With `mayBeLarge`, it may lie far past the end. */
+  /**
+   * Splits an iteration's number into its position at each level. `rowOf` adjusts the first quotient. With
+   * `mayBeLarge`, the number may lie far past the end.
+   */
   private positionsAt(iteration: Value, rowOf?: RowOf, mayBeLarge = false): readonly Value[] {
-    const { math, radices } = this;
-    const plainly = (): Value[] => this.plainly(iteration, radices, rowOf);
-    if (!this.prepared || radices.length === 1) return plainly();
+    const { math, radices, prepared } = this;
+    const byDivision = (): Value[] => this.splitByDivision(iteration, radices, rowOf);
+    if (!prepared || radices.length === 1) return byDivision();
     const condition = this.all([
-      this.isAsExpected(),
+      this.isAsExpected(prepared),
       ...(mayBeLarge ? [math.compare("slt", iteration, NARROW_LIMIT)] : []),
     ]);
     return this.choose(
       condition,
       radices.map(() => index),
-      () => this.quickly(iteration, rowOf),
-      plainly,
-    );
+      () => this.splitByReciprocals(prepared, iteration, rowOf),
+      byDivision, );
   }
 
-  /** Whether the host's counts and reciprocals can be used. */
-  private isAsExpected(): Value {
-    const { guesses, reciprocals } = this.prepared!;
+  /** Emits a test of whether the host's counts and reciprocals can be used. */
+  private isAsExpected({ guesses, reciprocals }: Prepared): Value {
     const tests = [...guesses].map(([bound, guess]) => this.math.compare("eq", bound, guess));
     return this.all([this.math.compare("ne", reciprocals[0], 0), ...tests]);
   }
@@ -265,21 +286,21 @@ export class Spread {
     return choice.results;
   }
 
-  private plainly(iteration: Value, radices: readonly Value[], rowOf?: RowOf): Value[] {
+  private splitByDivision(iteration: Value, radices: readonly Value[], rowOf?: RowOf): Value[] {
     const { builder, math, runtime } = this;
     const divide = (rest: Value, level: number): Value =>
       radices[level].constant === undefined
-        ? math.of(runtime.call(builder, "__acc_quotient", [rest, radices[level]])!)
+        ? math.of(runtime.call(builder, "__acc_quotient", [rest, radices[level]]))
         : math.divideUnsigned(rest, radices[level]);
     return digitsOf(math, iteration, radices, divide, rowOf);
   }
 
-  private quickly(iteration: Value, rowOf?: RowOf): Value[] {
+  private splitByReciprocals({ reciprocals, counts }: Prepared, iteration: Value, rowOf?: RowOf): Value[] {
     const { builder, math, runtime } = this;
-    const { reciprocals, counts } = this.prepared!;
+
     const narrow = new Integers(builder, i32);
     const divide = (rest: Value, level: number): Value =>
-      narrow.of(runtime.call(builder, "__acc_divide", [rest, reciprocals[level - 1]])!);
+      narrow.of(runtime.call(builder, "__acc_divide", [rest, reciprocals[level - 1]]));
     const digits = digitsOf(narrow, narrow.of(iteration), counts, divide, rowOf);
     return digits.map((digit) => math.of(builder.value(arith.ExtUIOp, { in: digit }, i64)));
   }

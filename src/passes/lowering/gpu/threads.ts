@@ -1,4 +1,7 @@
-/** The code by which a GPU's threads find their parts and wait for each other; `runtime/gpu` has the other half. */
+/**
+ * Emits the code by which a GPU's threads find their indices and synchronize. `runtime/gpu` has the functions that it
+ * calls.
+ */
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import type { KernelHost } from "../../../hosts/index.ts";
@@ -25,11 +28,11 @@ export class Threads {
     readonly builder: Builder,
   ) {}
 
-  /** The running thread's part, when `outer` is divided into `inner`s. */
+  /** Emits the running thread's index and the number of parts, when `outer` is divided into `inner` scopes. */
   part(outer: Scope, inner: Scope): Taker {
     if (outer === inner) return { index: 0, count: 1 };
     const [index, count] = (["__acc_thread_index", "__acc_thread_count"] as const).map((query) =>
-      this.runtime.call(this.builder, query, [outer, inner])!,
+      this.runtime.call(this.builder, query, [outer, inner]),
     );
     return { index, count };
   }
@@ -38,7 +41,7 @@ export class Threads {
     if (scope !== Scope.thread) this.runtime.call(this.builder, "__acc_barrier", [scope, APART]);
   }
 
-  /** Emits code that only one of the `inner`s of an `outer` runs. */
+  /** Emits code that only one `inner` scope of each `outer` runs. */
   only(outer: Scope, inner: Scope, emit: () => void, which: Term = 0): void {
     if (outer === inner) return emit();
     scf.buildIf(this.builder, new Integers(this.builder).compare("eq", this.part(outer, inner).index, which), emit);

@@ -1,4 +1,8 @@
-/** Keeps the effect of the directives that choose a device, in a program that offloads nothing. */
+/**
+ * Keeps the effect of the directives that choose a device, in a program that offloads nothing.
+ *
+ *     acc.init device_num(%n)      ->      __acc_init(<the site>, <the device type>, %n)
+ */
 import { definePass } from "../../pass.ts";
 import { isDeviceDirective, lowerExecutable } from "../data/executable.ts";
 import { Runtime } from "../runtime.ts";

@@ -1,4 +1,9 @@
-/** Gives a compute construct a host version, for when it is not to run on the device. */
+/**
+ * Gives a compute construct a host version, which runs when the construct is not to be offloaded.
+ *
+ *     acc.parallel if(%c) { <body> }      ->      scf.if %c { acc.parallel { <body> } }
+ *                                                 else { <body, as plain host code> }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp } from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
@@ -35,16 +40,14 @@ export const ifClauseLowering = definePass("acc-if-clause-lowering", {
       construct.untyped.set({ ifCond: undefined, selfCond: undefined, selfAttr: false });
       const builder = Builder.before(construct);
       const ops = withDataOps(construct);
-      let hostVersion!: Operation;
-      const onHost = (): void => {
-        hostVersion = builder.create(scf.ExecuteRegionOp, {}, []);
-        builder.fill(hostVersion.regions[0], [], () => {
-          const cloner = new Cloner();
-          for (const op of ops) builder.insert(cloner.op(op));
-          builder.create(scf.YieldOp, {});
-        });
-      };
-      scf.buildIf(builder, condition, () => ops.forEach((op) => builder.insert(op)), onHost);
+      const hostVersion = builder.create(scf.ExecuteRegionOp, {}, []);
+      builder.fill(hostVersion.regions[0], [], () => {
+        const cloner = new Cloner();
+        for (const op of ops) builder.insert(cloner.op(op));
+        builder.create(scf.YieldOp, {});
+      });
+      const onDevice = (): void => ops.forEach((op) => builder.insert(op));
+      scf.buildIf(builder, condition, onDevice, () => builder.insert(hostVersion));
       makeHostCode(hostVersion, symbols, diagnostics);
       inlineRegion(hostVersion);
     }
@@ -58,14 +61,14 @@ function offloadCondition(construct: ComputeOp, runtime: Runtime | undefined): V
   const conditions = [
     ifCond,
     selfAttr ? arith.boolConstant(builder, false) : selfCond && not(selfCond),
-    runtime && new Integers(builder).compare("ne", runtime.call(builder, "__acc_offloading", [])!, 0),
+    runtime && new Integers(builder).compare("ne", runtime.call(builder, "__acc_offloading", []), 0),
   ].filter((each) => each !== undefined);
   return conditions.length === 0
     ? undefined
     : conditions.reduce((lhs, rhs) => builder.value(arith.AndIOp, { lhs, rhs }));
 }
 
-/** The construct, between the entry and exit ops that are its alone. */
+/** Returns the construct, between the entry and exit ops that belong to it alone. */
 function withDataOps(construct: ComputeOp): Operation[] {
   const { dataClauseOperands, privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
   const entries = entriesOf([...dataClauseOperands, ...privateOperands, ...firstprivateOperands, ...reductionOperands]);

@@ -1,4 +1,9 @@
-/** Takes away the host versions of `nohost` routines. */
+/**
+ * Removes the host versions of `nohost` routines. A call that remains in host code stops the program if it runs.
+ *
+ *     acc.routine @r func(@f) nohost             acc.routine @r func(@f) nohost
+ *     llvm.func @f() { ... }              ->
+ */
 import { kernelHostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { symbolsOf } from "../../../ir/module.ts";
@@ -20,7 +25,7 @@ function removeRoutines(module: Operation): void {
   const unused = new Map([...symbols].filter(([, op]) => op.has("function") && isNohost(op)));
   if (unused.size === 0) return;
   const runtime = new Runtime(module);
-  const routines = new Set(unused.keys());
+  const routines = new Map(unused);
   module.walk((op) => {
     if (op.has("symbolTable")) return "skip";
     const name = referencedSymbol(op) ?? "";
@@ -29,8 +34,8 @@ function removeRoutines(module: Operation): void {
     return undefined;
   });
   for (const routine of unused.values()) routine.erase();
-  // The file that defines one has taken it away, unless it calls it too.
-  for (const routine of [...routines].map((name) => symbols.get(name)!)) {
+  // The file that defines the routine has removed it, unless that file calls it too, so a declaration must be weak.
+  for (const routine of routines.values()) {
     if (!routine.body) kernelHostOf(module).setLinkage(routine, "extern_weak");
   }
 }

@@ -1,4 +1,11 @@
-/** Turns directives into plain code that one thread of the host runs. */
+/**
+ * Turns directives into plain code that one thread of the host runs.
+ *
+ *     %p = acc.private varPtr(%t) recipe(@r)            scf.for %i {
+ *     acc.loop private(%p) control(%i) {         ->       %p = <the recipe's allocation>
+ *       acc.atomic.write %x = %v                          store %v, %x
+ *     }                                                 }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as memref from "../../../dialects/memref.ts";
 import { hostOf } from "../../../hosts/index.ts";
@@ -41,14 +48,16 @@ export function makeHostCode(root: Operation, symbols: ReadonlyMap<string, Opera
 
 const inlinedOps = new Set<unknown>([acc.ReductionInitOp, acc.ReductionCombineOp, acc.AtomicCaptureOp]);
 
-/** A clause that asks for a copy makes none unless a construct has it. */
+/**
+ * Whether an entry op can be replaced by its variable. A privatizing clause makes no copy unless a construct uses it.
+ */
 function standsForOperand(op: Operation): boolean {
   if (op.definition === acc.entryOps.cache || op.definition === acc.entryOps.firstprivate_map) return true;
   if (!acc.isEntryOp(op) || op.fields.recipe === undefined) return false;
   return !op.result.uses.some(({ owner }) => acc.isComputeOp(owner) || owner.is(acc.LoopOp));
 }
 
-/** Lowers all that computes within `root`, but not within the ops that are `kept`. */
+/** Lowers the loops, atomics and private copies within `root`, except inside the ops that are `kept`. */
 function lowerComputation(
   root: Operation,
   kept: ReadonlySet<Operation>,
@@ -79,7 +88,7 @@ function lowerComputation(
   }
 }
 
-/** With one thread, an atomic access is a plain one. */
+/** Lowers an atomic access to a plain one, which is enough for a single thread. */
 function lowerAtomic(op: Operation, diagnostics: Diagnostics): void {
   if (!op.is(acc.AtomicReadOp) && !op.is(acc.AtomicWriteOp) && !op.is(acc.AtomicUpdateOp)) return;
   const builder = Builder.before(op);
@@ -97,7 +106,7 @@ function lowerAtomic(op: Operation, diagnostics: Diagnostics): void {
     const [old] = op.body.arguments;
     old.replaceUsesWith(host.load(builder, x, old.type));
     for (const inner of op.body.ops.slice(0, -1)) builder.insert(inner);
-    host.store(builder, op.body.last!.operands[0], x);
+    host.store(builder, op.body.lastOp.operands[0], x);
   }
   op.erase();
 }

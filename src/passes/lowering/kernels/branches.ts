@@ -1,13 +1,17 @@
-/** Tidies a region of several blocks, so that the only branches left are those that lead around parallel loops. */
+/** Restructures a region of several blocks, so that the only branches left are those around parallel loops. */
 import * as cf from "../../../dialects/cf.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { successorsOf } from "../../../ir/dominance.ts";
 import { Block, typesOf, type Operation, type Region } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
 
 const isDeadEnd = ({ last }: Block): boolean => last?.has("unreachable") ?? false;
 
-/** The blocks of a region by position. Front ends lay them out in the order of the source, so a statement is one run. */
+/**
+ * The blocks of a region, by position. Front ends lay blocks out in source order, so each statement is a contiguous
+ * run.
+ */
 class Layout {
   readonly positions: ReadonlyMap<Block, number>;
   readonly predecessors: readonly number[][];
@@ -19,10 +23,13 @@ class Layout {
   }
 
   successors(at: number): number[] {
-    return successorsOf(this.blocks[at]).map((block) => this.positions.get(block)!);
+    return successorsOf(this.blocks[at]).map((block) => known(this.positions.get(block), "a successor's position"));
   }
 
-  /** The first block in which all ways on from `start` meet, if nothing else leads into those between. */
+  /**
+   * Returns the first block where all paths from `start` join, provided that nothing else branches into the blocks
+   * between.
+   */
   meetingAfter(start: number, isKept: (block: Block) => boolean): number | undefined {
     let end = start + 1;
     for (let at = start; at < this.blocks.length - 1; at++) {
@@ -45,17 +52,17 @@ function isSelfContained(blocks: readonly Block[]): boolean {
 }
 
 function redirect(branch: Operation, from: Block, to: Block): void {
-  const swap = (block: Block): Block => (block === from ? to : block);
-  for (const { name, arity } of branch.definition.successors) {
+  const swap = (block: unknown): unknown => (block === from ? to : block);
+  for (const { name } of branch.definition.successors) {
     const field = branch.fields[name];
-    branch.set({ [name]: arity === "one" ? swap(field as Block) : (field as Block[]).map(swap) });
+    branch.set({ [name]: Array.isArray(field) ? field.map(swap) : swap(field) });
   }
 }
 
-/** Puts the branch that ends `first`, and the blocks between it and `meeting`, in an op of their own. */
+/** Moves the branch that ends `first`, and the blocks between it and `meeting`, into an `scf.execute_region`. */
 function wrap(first: Block, between: readonly Block[], meeting: Block, isOnlyWayIn: boolean): void {
-  const region = first.region!;
-  const branch = first.last!;
+  const region = first.parentRegion;
+  const branch = first.lastOp;
   const builder = Builder.after(branch);
   const types = typesOf(meeting.arguments);
   const gone = new Set(isOnlyWayIn ? [...between, meeting] : between);
@@ -67,17 +74,21 @@ function wrap(first: Block, between: readonly Block[], meeting: Block, isOnlyWay
   const exit = new Block(types);
   for (const block of [...between, exit]) inner.append(block);
   builder.within(exit, () => builder.create(scf.YieldOp, { results: exit.arguments }));
-  for (const block of inner.blocks) redirect(block.last!, meeting, exit);
+  for (const block of inner.blocks) redirect(block.lastOp, meeting, exit);
 
-  if (!isOnlyWayIn) return void builder.create(cf.BranchOp, { dest: meeting, destOperands: wrapper.results });
+  if (!isOnlyWayIn) {
+    builder.create(cf.BranchOp, { dest: meeting, destOperands: wrapper.results });
+    return;
+  }
   meeting.arguments.forEach((argument, at) => argument.replaceUsesWith(wrapper.results[at]));
   for (const op of meeting.ops) first.insert(op);
   if (between.length === 0 && branch.successors.length === 1) wrapper.replaceWith(branch.operands);
 }
 
 /**
- * Wraps each statement that branches but has no block to be kept, so that one kernel can run it whole. Says whether the host
- * can take the branches that are left: each loop among them must hold a kept block, and none may come to a dead end.
+ * Wraps each statement that branches but holds no kept block, so that one kernel can run it whole. Returns whether the
+ * host can take the remaining branches: each loop among them must hold a kept block, and none may lead to
+ * `unreachable`.
  */
 export function wrapPlainBranches(region: Region, isKept: (block: Block) => boolean): boolean {
   let layout = new Layout(region.blocks);

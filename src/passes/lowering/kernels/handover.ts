@@ -12,18 +12,23 @@ import { tableOf } from "../../../ir/module.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { i64, index, isPointerLike } from "../../../ir/types.ts";
 import { accessesOf, accessesWithin } from "../../analysis/accesses.ts";
+import { rawPointer } from "../../host-access.ts";
 import { blocksOf, type Plan } from "./plan.ts";
-import { isNumber, isRepeatable, type Disturbances } from "./repeatable.ts";
+import { isNumber, isRepeatable, type Clobbers } from "./repeatable.ts";
 import { controlUses, isHostValue } from "./steering.ts";
 
-/** For each op of a block, the position of the last one with an effect that needs its results: infinite in another block. */
-function reaches(block: Block): Map<Operation, number> {
+/**
+ * Maps each op of a block to the position of the last effectful op that needs its results. A use in another block gives
+ * infinity.
+ */
+function lastUsePositions(block: Block): Map<Operation, number> {
   const { ops } = block;
   const positions = new Map(ops.map((op, position) => [op, position]));
   const reach = new Map<Operation, number>();
   const endOf = (user: Operation): number => {
     const holder = positions.has(user) ? user : user.closest((outer) => positions.has(outer));
-    return holder ? ((isRepeatable(holder) ? reach : positions).get(holder) ?? -1) : Infinity;
+    if (!holder) return Infinity;
+    return (isRepeatable(holder) ? reach : positions).get(holder) ?? -1;
   };
   for (const op of ops.toReversed()) {
     const users = op.results.flatMap((result) => result.users);
@@ -35,20 +40,20 @@ function reaches(block: Block): Map<Operation, number> {
   return reach;
 }
 
-function valuesToHandOver(block: Block, { spread, steered }: Plan, disturbances: Disturbances): Value[] {
+function valuesToHandOver(block: Block, { spread, steered }: Plan, clobbers: Clobbers): Value[] {
   const { ops } = block;
-  const reach = reaches(block);
+  const reach = lastUsePositions(block);
   const endsKernel = (op: Operation): boolean => spread.has(op) || steered.has(op) || op === block.last;
   return ops.flatMap((op, position) => {
-    const end = reach.get(op)!;
+    const end = reach.get(op) ?? -1;
     if (end < 0 || steered.has(op) || (isRepeatable(op) && !op.definition.roles.reads)) return [];
     const span = ops.slice(position + 1, end + 1);
     if (!span.some(endsKernel)) return [];
     if (!isRepeatable(op)) return op.results;
     const effects = span.filter((each) => !isRepeatable(each) && each !== block.last);
-    // A steered op's later launches come after whatever its first ones change.
+    // A steered op launches kernels repeatedly, and the later launches see whatever the earlier ones changed.
     const isLate = end === Infinity || (steered.has(ops[end]) && ops[end].regions.length > 0 && !isPlainVariable(op));
-    return (isLate && accessesOf(op).length > 0) || disturbances.isDisturbed(op, effects) ? op.results : [];
+    return (isLate && accessesOf(op).length > 0) || clobbers.isClobbered(op, effects) ? op.results : [];
   });
 }
 
@@ -56,11 +61,11 @@ function isPlainVariable(load: Operation): boolean {
   return load.operands.every(({ definingOp }) => definingOp?.has("alloca") || acc.isEntryOp(definingOp));
 }
 
-/** Every host can keep an `i64` in memory, which is not so of an address or an `index`. */
+/** Converts an address or an `index` to an `i64`, which every host dialect can store in memory. */
 function toNumber(builder: Builder, value: Value): Value {
   if (value.type === index) return castInteger(builder, value, i64);
   if (!isPointerLike(value.type)) return value;
-  return builder.value(llvm.casts.ptrtoint, { arg: memoryOf(value)!.toPointer(builder, value) }, i64);
+  return builder.value(llvm.casts.ptrtoint, { arg: rawPointer(builder, value) }, i64);
 }
 
 function fromNumber(builder: Builder, number: Value, type: Type, kernels: KernelHost): Value {
@@ -68,18 +73,21 @@ function fromNumber(builder: Builder, number: Value, type: Type, kernels: Kernel
   return kernels.fromPointer(builder, builder.value(llvm.casts.inttoptr, { arg: number }, llvm.ptr), type);
 }
 
-/** Says whether it could. Afterwards every op whose result crosses to another kernel, or to the host, can be repeated there. */
-export function handOverValues(construct: Operation, plan: Plan, disturbances: Disturbances): boolean {
+/**
+ * Stores the values that cross between kernels, or to the host, in variables, and returns whether that was possible.
+ * Afterwards, each such value comes from an op that can be repeated where it is needed.
+ */
+export function handOverValues(construct: Operation, plan: Plan, clobbers: Clobbers): boolean {
   const control = controlUses(plan).map(({ value }) => value);
   if (!control.every(isNumber)) return false;
-  const crossing = [...plan.steered].flatMap(blocksOf).flatMap((block) => valuesToHandOver(block, plan, disturbances));
+  const crossing = [...plan.steered].flatMap(blocksOf).flatMap((block) => valuesToHandOver(block, plan, clobbers));
   const stackStates = crossing.filter(isStackState);
   const others = crossing.filter((value) => !isStackState(value));
   if (!keepInVariables(construct, others)) return false;
   const forHost = controlUses(plan).flatMap(({ value }) => (isHostValue(value, plan) ? [] : value));
   if (!keepInVariables(construct, [...new Set(forHost)])) return false;
-  // One kernel's stack means nothing to another, and the end of a kernel frees it.
-  for (const state of stackStates) for (const op of [...state.users, state.definingOp!]) op.erase();
+  // A saved stack pointer means nothing in another kernel, and the end of a kernel frees its stack anyway.
+  for (const state of stackStates) for (const op of [...state.users, state.producer]) op.erase();
   return true;
 }
 
@@ -93,7 +101,7 @@ function keepInVariables(construct: Operation, values: readonly Value[]): boolea
   const kernels = kernelHostOf(tableOf(construct));
   for (const value of values) {
     const { uses, type } = value;
-    const builder = Builder.after(value.definingOp!);
+    const builder = Builder.after(value.producer);
     const stored = toNumber(builder, value);
     const slot = host.allocate(builder, stored.type);
     host.store(builder, stored, slot);

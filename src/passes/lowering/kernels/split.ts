@@ -1,4 +1,19 @@
-/** Splits a `kernels` construct into a kernel for each parallel loop, and one for each run of code between them. */
+/**
+ * Splits a `kernels` construct into one kernel for each parallel loop, and one for each run of code between those
+ * loops.
+ *
+ *     acc.kernels {                 acc.kernels {
+ *       acc.loop { <a> }              scf.execute_region {acc.kernel} { acc.loop { <a> } }
+ *       <b>                  ->       scf.execute_region {acc.kernel} { <b> }
+ *       acc.loop { <c> }              scf.execute_region {acc.kernel} { acc.loop { <c> } }
+ *     }                             }
+ *
+ * The kernels run in source order, and each ends before the next starts, so effects keep their order. What remains is
+ * the data that crosses between kernels. An op without effects is repeated in each kernel that needs it. Any other
+ * value, and a load whose memory changes meanwhile, is passed through a variable (`handover.ts`). A local variable that
+ * several kernels use is moved to device memory (`variables.ts`). If any of that is impossible, a plan with fewer
+ * kernels is tried.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { unit } from "../../../ir/attributes.ts";
@@ -8,51 +23,54 @@ import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { usesFromOutside } from "../../analysis/variables.ts";
 import { KERNEL } from "../dimensions.ts";
-import { chores } from "./chores.ts";
+import { hostOpsIn } from "./chores.ts";
 import { handOverValues } from "./handover.ts";
 import { blocksOf, Planner, splits, type Plan } from "./plan.ts";
 import { isReallocation, reallocationsIn, refuseReallocation } from "./reallocation.ts";
-import { isRepeatable, type Disturbances } from "./repeatable.ts";
+import { isRepeatable, type Clobbers } from "./repeatable.ts";
 import { controlUses, deviceOpOf, dropClauses, forwardCounters } from "./steering.ts";
 import { localizeChangedCopies, shareVariables, type Part } from "./variables.ts";
 
-/** Gives the plan that it followed, or none if the construct is to stay one kernel. */
+/** Returns the plan that it applied, or undefined if the construct stays one kernel. */
 export function splitKernels(
   construct: Operation,
-  disturbances: Disturbances,
+  clobbers: Clobbers,
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
 ): Plan | undefined {
-  const planner = new Planner(disturbances, symbols);
+  const planner = new Planner(clobbers, symbols);
   const deep = planner.deep(construct);
   if (!splits(deep)) return undefined;
   localizeChangedCopies(construct);
   for (const op of deep.steered) if (op.is(acc.LoopOp)) dropClauses(op, symbols, diagnostics);
   forwardCounters(construct, deep);
   const steersMore = deep.steered.size > planner.flat(construct).steered.size;
-  if (follow(deep, construct, disturbances)) return deep;
+  if (applyPlan(deep, construct, clobbers)) return deep;
   const flat = planner.flat(construct);
-  if (steersMore && splits(flat) && follow(flat, construct, disturbances)) return flat;
+  if (steersMore && splits(flat) && applyPlan(flat, construct, clobbers)) return flat;
   const plain = { spread: flat.spread, steered: new Set([construct]) };
-  return reallocationsIn(construct).length > 0 && splits(plain) && follow(plain, construct, disturbances)
+  return reallocationsIn(construct).length > 0 && splits(plain) && applyPlan(plain, construct, clobbers)
     ? plain
     : undefined;
 }
 
-/** Says whether it could: nothing but memory and the host's own values can pass from one kernel to the next. */
-function follow(plan: Plan, construct: Operation, disturbances: Disturbances): boolean {
+/**
+ * Applies a plan, and returns whether it could. Only memory and the host's own values can pass from one kernel to the
+ * next.
+ */
+function applyPlan(plan: Plan, construct: Operation, clobbers: Clobbers): boolean {
   for (const op of reallocationsIn(construct)) if (!plan.steered.has(op)) refuseReallocation(op);
-  for (const op of [...plan.steered].flatMap(blocksOf).flatMap((block) => chores(block, plan))) plan.steered.add(op);
-  if (!handOverValues(construct, plan, disturbances)) return false;
+  for (const op of [...plan.steered].flatMap(blocksOf).flatMap((block) => hostOpsIn(block, plan))) plan.steered.add(op);
+  if (!handOverValues(construct, plan, clobbers)) return false;
   const blocks = [...plan.steered].flatMap(blocksOf);
   const parts = blocks
     .flatMap((block) => partition(block, plan))
     .map((own): Part => {
       const used = own.flatMap((op) => [...op.operands, ...usesFromOutside(op).keys()]);
-      return { own, needs: opsBehind(used, plan, own) };
+      return { own, needs: backwardSlice(used, plan, own) };
     });
   const control = controlUses(plan);
-  const forHost = opsBehind(
+  const forHost = backwardSlice(
     control.map(({ value }) => value),
     plan,
   );
@@ -64,14 +82,17 @@ function follow(plan: Plan, construct: Operation, disturbances: Disturbances): b
   for (const use of control) {
     const cloner = new Cloner();
     const builder = Builder.before(use.owner.closest(isReallocation) ?? use.owner);
-    for (const op of opsBehind([use.value], plan)) builder.insert(cloner.op(op));
+    for (const op of backwardSlice([use.value], plan)) builder.insert(cloner.op(op));
     use.set(cloner.lookup(use.value));
   }
   for (const op of originals) op.erase();
   return true;
 }
 
-/** Each part ends in an op that has an effect. A spread op is the only such op of its part. */
+/**
+ * Divides a block's ops into the parts that become kernels. Each part ends in an op with an effect, and a spread op is
+ * the only such op in its part.
+ */
 function partition(block: Block, { spread, steered }: Plan): Operation[][] {
   const parts: Operation[][] = [];
   let pending: Operation[] = [];
@@ -88,12 +109,12 @@ function partition(block: Block, { spread, steered }: Plan): Operation[][] {
   return parts;
 }
 
-/** The device's ops, other than `own`, that some values come from, however indirectly. Each is after those that it uses. */
-function opsBehind(values: readonly Value[], plan: Plan, own: readonly Operation[] = []): Operation[] {
+/** Returns the device ops, other than `own`, that some values depend on. Each op comes after those that it uses. */
+function backwardSlice(values: readonly Value[], plan: Plan, own: readonly Operation[] = []): Operation[] {
   const order = new Set<Operation>();
   const seen = new Set(own);
   const stack = values.toReversed().map((value) => ({ op: deviceOpOf(value, plan), isReady: false }));
-  for (let top; (top = stack.pop());) {
+  for (let top = stack.pop(); top; top = stack.pop()) {
     const { op, isReady } = top;
     if (op && isReady) order.add(op);
     if (!op || seen.has(op)) continue;
@@ -105,7 +126,7 @@ function opsBehind(values: readonly Value[], plan: Plan, own: readonly Operation
 }
 
 function makeKernel({ own, needs }: Part): void {
-  const builder = Builder.after(own.at(-1)!);
+  const builder = Builder.after(own[own.length - 1]);
   const kernel = builder.create(scf.ExecuteRegionOp, {}, []);
   const isInside = (op: Operation): boolean => op.closest(acc.isComputeOp) !== undefined;
   kernel.setAttribute(KERNEL, unit);

@@ -1,16 +1,21 @@
-/** The loops and conditionals of a `kernels` construct that the host runs, and the values that it needs for them. */
+/**
+ * Handles the loops and conditionals of a `kernels` construct that the host runs, which are called steered, and the
+ * values that they need.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { Term } from "../../../dialects/integers.ts";
-import { hostOf, kernelHostOf, memoryOf } from "../../../hosts/index.ts";
+import { kernelHostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { loadedAddress } from "../../../ir/meaning.ts";
+import { loadedAddress, operandIn } from "../../../ir/meaning.ts";
 import { tableOf } from "../../../ir/module.ts";
 import type { Operation, Use, Value } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
-import { accessesWithin, isDefinedWithin, makesCopy, type Access } from "../../analysis/accesses.ts";
+import { accessesWithin, isDefinedWithin, isPrivatizing, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
 import { isDescriptorAddress } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { rawPointer, requireHost } from "../../host-access.ts";
+import type { Loop } from "../loops.ts";
 import { materializeRecipes } from "../recipes.ts";
 import type { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
@@ -18,65 +23,75 @@ import { blocksOf, type Plan } from "./plan.ts";
 import { boundsUsedBy, isReallocation } from "./reallocation.ts";
 import { isNumber } from "./repeatable.ts";
 
-/** The operands that the host must know. */
+/** Returns the operands whose values the host needs for its control flow. */
 export function controlUses({ steered }: Plan): Use[] {
   return [...steered].flatMap((op) => [
     ...(acc.isComputeOp(op) ? [] : op.uses.filter(({ value }) => op.regions.length > 0 || isNumber(value))),
-    ...blocksOf(op).flatMap((block) => block.last!.uses),
+    ...blocksOf(op).flatMap((block) => block.lastOp.uses),
     ...(isReallocation(op) ? boundsUsedBy(op) : []),
   ]);
 }
 
-/** The op that gives a value, unless the host has that value already. */
+/** Returns the op that defines a value, unless the host already has that value. */
 export function deviceOpOf({ definingOp: op }: Value, { steered }: Plan): Operation | undefined {
-  return op && steered.has(op.parent!) && !steered.has(op) ? op : undefined;
+  return op?.parent && steered.has(op.parent) && !steered.has(op) ? op : undefined;
 }
 
 /** Whether an op loads a scalar that the runtime can find by its host address. */
 function isFetchable(op: Operation): boolean {
-  const { reads, writes } = op.definition.roles;
-  const address = reads && !writes ? (op.fields[reads] as Value) : undefined;
+  const address = op.definition.roles.writes ? undefined : operandIn(op, "reads");
   const source = address?.definingOp;
   if (!source || !acc.isEntryOp(source)) return source?.has("alloca") ?? false;
-  return source.definition !== acc.entryOps.deviceptr && source.fields.bounds.length === 0 && !makesCopy(source);
+  return source.definition !== acc.entryOps.deviceptr && source.fields.bounds.length === 0 && !isPrivatizing(source);
 }
 
-/** Whether an op loads a descriptor that the kernels are given. The host keeps those, so it has nothing to fetch. */
+/**
+ * Whether an op loads a descriptor that is passed to the kernels. The host keeps those itself, so it need not fetch
+ * them.
+ */
 function loadsDescriptor(op: Operation): boolean {
   const address = loadedAddress(op);
   const entry = address?.definingOp;
-  return acc.isEntryOp(entry) && !makesCopy(entry.untyped) && isDescriptorAddress(entry.result);
+  return acc.isEntryOp(entry) && !isPrivatizing(entry.untyped) && isDescriptorAddress(entry.result);
 }
 
-/** Whether the host can work a value out, from its own, from descriptors, and from scalars that it fetches. */
+/**
+ * Whether the host can compute a value from its own values, from descriptors, and from scalars that it fetches from the
+ * device.
+ */
 export function isHostValue(value: Value, plan: Plan): boolean {
   const pending = new Set([value]);
   for (const each of pending) {
     const op = deviceOpOf(each, plan);
     if (!op || loadsDescriptor(op) || (isNumber(each) && isFetchable(op))) continue;
-    // An address that is made from nothing, as a global's is, differs between the two sides.
+    // An address that is computed from no operands, such as a global's, differs between the host and the device.
     if (op.regions.length > 0 || !op.has("pure") || (!isNumber(each) && op.uses.length === 0)) return false;
     for (const operand of op.operands) pending.add(operand);
   }
   return true;
 }
 
-/** A loop that runs in order needs no copies for reductions, and one copy of each private variable. */
-export function dropClauses(loop: Operation, symbols: ReadonlyMap<string, Operation>, diagnostics: Diagnostics): void {
+/**
+ * Removes the clauses of a steered loop. It runs sequentially, so it needs no reduction copies, and only one copy of
+ * each private variable.
+ */
+export function dropClauses(loop: Loop, symbols: ReadonlyMap<string, Operation>, diagnostics: Diagnostics): void {
   const reductions = entriesOf(loop.fields.reductionOperands);
   loop.set({ reductionOperands: [], cacheOperands: [] });
   for (const reduction of reductions) reduction.replaceWith([reduction.fields.var]);
   materializeRecipes([loop], symbols, diagnostics);
 }
 
-/** Has kernels take a steered loop's counter as an argument, where a variable of the construct only holds it for them. */
+/**
+ * Passes a steered loop's counter to kernels as an argument, if a variable of the construct does nothing but hold it.
+ */
 export function forwardCounters(construct: Operation, plan: Plan): void {
   for (const [variable, accesses] of accessesWithin(construct)) {
     if (typeof variable === "string" || !variable.definingOp?.has("alloca") || !isDefinedWithin(variable, construct))
       continue;
     const [store, ...others] = accesses.filter(({ kind }) => kind !== "read");
     if (store?.kind !== "write" || !store.whole || others.length > 0) continue;
-    const loop = store.op.parent!;
+    const loop = store.op.parentOp;
     const counter = store.op.operands.find(({ owner }) => owner === loop.body);
     if (!counter || !plan.steered.has(loop)) continue;
     const loads = accesses.filter((access) => access !== store);
@@ -88,7 +103,7 @@ export function forwardCounters(construct: Operation, plan: Plan): void {
   }
 }
 
-/** Once the kernels are regions of their own, any load that is left reads the device's copy of a scalar for the host. */
+/** Makes each load outside the compute regions fetch its scalar from the device, since the host now runs that load. */
 export function fetchScalars(environment: Operation, queue: Term, runtime: Runtime): void {
   const kernels = kernelHostOf(tableOf(environment));
   environment.walk((op) => {
@@ -98,8 +113,8 @@ export function fetchScalars(environment: Operation, queue: Term, runtime: Runti
     const entry = address.value.definingOp;
     const variable = acc.isEntryOp(entry) ? entry.fields.var : address.value;
     const builder = Builder.before(op);
-    const copy = hostOf(variable.type)!.allocate(stackOf(op), op.result.type);
-    const [to, from] = [copy, variable].map((each) => memoryOf(each)!.toPointer(builder, each));
+    const copy = requireHost(variable).allocate(stackOf(op), op.result.type);
+    const [to, from] = [copy, variable].map((each) => rawPointer(builder, each));
     runtime.call(builder, "__acc_fetch", [to, from, kernels.sizeOf(op.result.type), queue]);
     return address.set(copy);
   });

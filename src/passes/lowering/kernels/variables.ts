@@ -1,24 +1,28 @@
-/** Puts the variables that several kernels of one construct use where they outlive a launch. */
+/** Moves the variables that several kernels of one construct use into memory that outlives a launch. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { valueTypeOf } from "../../../hosts/flat-storage.ts";
 import { hostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
+import { operandsNamed } from "../../../ir/fields.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { accessesWithin, isChanged, makesCopy, variableOf, type Access } from "../../analysis/accesses.ts";
-import { isDescriptorAddress, variableName, viewsOf } from "../../analysis/variables.ts";
+import { known } from "../../../source/invariant.ts";
+import { append } from "../../../source/maps.ts";
+import { accessesWithin, isChanged, isPrivatizing, variableOf, type Access } from "../../analysis/accesses.ts";
+import { isDescriptorAddress, variableName, viewedRoot } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { requireHost } from "../../host-access.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
 import { isReallocation } from "./reallocation.ts";
 
-/** What becomes one kernel. */
+/** The ops that become one kernel. */
 export interface Part {
   readonly own: readonly Operation[];
-  /** The ops from elsewhere in the construct that it repeats. */
+  /** The ops from elsewhere in the construct that the kernel repeats. */
   readonly needs: readonly Operation[];
 }
 
-/** Those of a construct's clauses that are for a C pointer itself, which it may change. */
+/** Returns those of a construct's clauses that name a C pointer itself, and whose pointer the construct may change. */
 export function changedPointers(construct: Operation, clauses: readonly acc.EntryOp[]): acc.EntryOp[] {
   const pointers = clauses.filter(
     ({ result, fields }) =>
@@ -28,39 +32,53 @@ export function changedPointers(construct: Operation, clauses: readonly acc.Entr
   return pointers.filter(({ result }) => isChanged(accesses?.get(variableOf(result))));
 }
 
-/** Has the construct use a local variable for a pointer, and gives it. `first` makes its value, if that is not the clause's. */
+/**
+ * Makes the construct use a local variable in place of a pointer, and returns the variable. `first` emits its initial
+ * value, if that is not the clause's.
+ */
 export function localizePointer(
   construct: Operation,
   { result, fields }: acc.EntryOp,
   first?: (builder: Builder) => Value,
 ): Value {
-  const host = hostOf(result.type)!;
+  const host = requireHost(result);
   const builder = Builder.atStart(construct.body, construct.location);
   const local = host.allocate(builder, valueTypeOf(fields.varType));
-  local.definingOp!.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(variableName(result)));
+  local.producer.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(variableName(result)));
   replaceUsesWithin(construct, new Map([[result, local]]));
   host.store(builder, first?.(builder) ?? host.load(builder, result, valueTypeOf(fields.varType)), local);
   return local;
 }
 
-/** Each kernel starts from the host's value of a `firstprivate` pointer, so one that changes becomes a local variable. */
+/**
+ * Gives each changed `firstprivate` pointer a local variable, since every kernel would otherwise restart from the
+ * host's value.
+ */
 export function localizeChangedCopies(construct: Operation): void {
-  const copies = entriesOf(construct.fields.firstprivateOperands);
+  const copies = entriesOf(operandsNamed(construct, "firstprivateOperands"));
   for (const pointer of changedPointers(construct, copies)) localizePointer(construct, pointer);
 }
 
-/** Says whether it could. `forHost` are the ops that the host repeats. */
+/**
+ * Moves shared local variables to device memory, and returns whether it could. `forHost` holds the ops that the host
+ * repeats.
+ */
 export function shareVariables(construct: Operation, parts: readonly Part[], forHost: readonly Operation[]): boolean {
   const partsOf = new Map<Operation, (Part | undefined)[]>(forHost.map((op) => [op, [undefined]]));
   for (const part of parts) {
-    for (const op of [...part.needs, ...part.own]) if (!partsOf.get(op)?.push(part)) partsOf.set(op, [part]);
+    for (const op of [...part.needs, ...part.own]) append(partsOf, op, part);
   }
-  const usersOf = ({ op }: Access): (Part | undefined)[] =>
-    partsOf.get(partsOf.has(op) ? op : op.closest((outer) => partsOf.has(outer))!) ?? [];
-  /** Whether more than one launch may use it. One that is in another block than its variable may be repeated. */
+  const usersOf = ({ op }: Access): (Part | undefined)[] => {
+    const holder = partsOf.has(op) ? op : op.closest((outer) => partsOf.has(outer));
+    return (holder && partsOf.get(holder)) ?? [];
+  };
+  /**
+   * Whether more than one launch may use a variable. A kernel in another block than the variable's may be launched
+   * repeatedly.
+   */
   const outlivesLaunch = (variable: Value | undefined, accesses: readonly Access[]): boolean => {
     const users = [...new Set(accesses.flatMap(usersOf))];
-    const home = variable && partsOf.has(variable.definingOp!) ? variable.block : construct.body;
+    const home = variable && partsOf.has(variable.producer) ? variable.block : construct.body;
     return users.length > 1 || users.some((part) => part?.own[0].block !== home);
   };
   const escapes = ({ kind, op, address }: Access): boolean =>
@@ -84,19 +102,22 @@ export function shareVariables(construct: Operation, parts: readonly Part[], for
   return true;
 }
 
-/** A kernel has its own copy of what is `firstprivate`, and of the descriptor of each variable that it is given. */
+/**
+ * Whether an access writes to a kernel's own copy, of a `firstprivate` variable or of a descriptor, which ends with the
+ * launch.
+ */
 function isLostWithLaunch({ op, address, kind }: Access): boolean {
   if (op.closest(isReallocation)) return false;
-  const source = viewsOf(address).at(-1)!.definingOp;
+  const source = viewedRoot(address).definingOp;
   if (kind === "read" || !acc.isEntryOp(source)) return false;
-  return makesCopy(source) ? source.closest(acc.isComputeOp) === undefined : isDescriptorAddress(address);
+  return isPrivatizing(source) ? source.closest(acc.isComputeOp) === undefined : isDescriptorAddress(address);
 }
 
-/** Makes a variable that the construct declares into one of the host's, which the construct creates on the device. */
+/** Moves a variable that the construct declares to the host, and adds a `create` clause for it. */
 function allocateOnDevice(local: Operation, construct: Operation): void {
   const builder = Builder.before(construct);
   for (const use of local.uses) {
-    const size = new Cloner().op(use.value.definingOp!);
+    const size = new Cloner().op(use.value.producer);
     builder.insert(size);
     use.set(size.result);
   }
@@ -104,7 +125,7 @@ function allocateOnDevice(local: Operation, construct: Operation): void {
   const variable = local.result;
   const uses = variable.uses;
   const shared = { name: variableName(variable), implicit: true, dataClause: "acc_create" } as const;
-  const varType = hostOf(variable.type)!.variableType(variable)!;
+  const varType = known(requireHost(variable).variableType(variable), "the type of a local variable");
   const accVar = builder.value(acc.entryOps.create, { ...shared, var: variable, varType });
   for (const use of uses) use.set(accVar);
   appendOperands(construct, "dataClauseOperands", [accVar]);

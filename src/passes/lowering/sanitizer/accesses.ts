@@ -1,4 +1,4 @@
-/** Puts a call of the sanitizer beside each read and write of memory that may be mapped or shared. */
+/** Inserts a call to the sanitizer next to each read and write of memory that may be mapped or shared. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
@@ -17,10 +17,10 @@ import { DYNAMIC, IntegerType, pointee, widthOf } from "../../../ir/types.ts";
 import type { Symbols } from "../../analysis/callees.ts";
 import {
   addressedSymbol,
-  enclosingValues,
   isDescriptorAddress,
   isVariable,
-  viewsOf,
+  outermostValue,
+  viewedRoot,
 } from "../../analysis/variables.ts";
 import { isAtomic } from "../device/atomics.ts";
 import type { Runtime } from "../runtime.ts";
@@ -35,20 +35,20 @@ export interface SanitizerTools {
   readonly places: Places;
 }
 
-/** One use of memory by an op. Without a size, it is of the whole variable. */
+/** One use of memory by an op. Without a size, it covers the whole variable. */
 export interface MemoryUse {
   readonly address: Value;
   readonly writes: boolean;
   readonly size?: Term;
   readonly flags?: number;
-  /** Chooses the elements that are read. */
+  /** The mask that selects the elements that are read. */
   readonly mask?: Value;
 }
 
-/** Of a descriptor, only the address of its data is checked. */
+/** The size of the part of a descriptor that is checked, which is only the address of its data. */
 const ADDRESS_BYTES = 8;
 
-/** The type that a load, a store or an atomic op moves, where its address does not say. */
+/** Returns the type that a load, a store or an atomic op accesses, for an address whose own type does not say. */
 function movedType(op: Operation): Type | undefined {
   if (op.is(acc.AtomicReadOp)) return op.fields.element_type;
   if (op.is(acc.AtomicUpdateOp)) return op.body.arguments[0].type;
@@ -56,17 +56,23 @@ function movedType(op: Operation): Type | undefined {
   return operandIn(op, "stored")?.type ?? op.result?.type;
 }
 
-/** An integer of an odd width, such as holds three bytes of a record, is narrower than its place in an array would be. */
+/**
+ * Returns the size of an access. An integer of odd width, such as three bytes of a record, accesses fewer bytes than
+ * its padded size.
+ */
 function movedBytes(type: Type, host: KernelHost): number {
   return type.is(IntegerType) ? Math.ceil(widthOf(type) / 8) : host.sizeOf(type);
 }
 
 function fillsArgumentCopy(op: Operation): boolean {
   const target = operandIn(op, "writes") ?? operandIn(op.results.at(0)?.firstUse?.owner, "writes");
-  return target !== undefined && enclosingValues(target).at(-1)?.definingOp?.attributes?.has(ARGUMENT_COPY) === true;
+  return target !== undefined && outermostValue(target).definingOp?.attributes?.has(ARGUMENT_COPY) === true;
 }
 
-/** An intrinsic function with a mask reads only the elements of its array that the mask chooses. */
+/**
+ * Describes the read of an operand. An intrinsic function with a mask reads only the array elements that the mask
+ * selects.
+ */
 function readOfOperand({ owner, field, value }: Use): MemoryUse {
   const mask = field === "array" ? owner.uses.find((use) => use.field === "mask")?.value : undefined;
   return { address: value, writes: false, mask };
@@ -81,7 +87,7 @@ export class Accesses {
     private readonly updates: ReadonlySet<Operation>,
   ) {}
 
-  /** What an op that is no call reads and writes. */
+  /** Returns what an op other than a call reads and writes. */
   usesOf(op: Operation): MemoryUse[] {
     if (op.has("readsOperands")) {
       const mayRead = !op.has("terminator") && !op.has("temporary");
@@ -119,9 +125,9 @@ export class Accesses {
     return [...use(read, false), ...use(written, true)];
   }
 
-  /** Whether the sanitizer may have cells for the memory. */
+  /** Whether the sanitizer may have shadow cells for the memory at an address. */
   isTracked(address: Value): boolean {
-    const root = enclosingValues(address).at(-1)!;
+    const root = outermostValue(address);
     const maker = root.definingOp;
     const global = this.tools.symbols.get(addressedSymbol(maker) ?? "");
     if (global) return !isConstantGlobal(global);
@@ -131,7 +137,7 @@ export class Accesses {
     return !this.plain.get(root) || isDescriptorAddress(root) || (this.isOnDevice && !isScalar(root, this.tools.host));
   }
 
-  /** Checks all that an op does to memory. */
+  /** Emits the checks for all of an op's uses of memory. */
   check(op: Operation, uses: readonly MemoryUse[]): void {
     const [read, written] = uses;
     const isCopy = uses.length === 2 && !read.writes && written.writes && read.address !== written.address;
@@ -168,7 +174,7 @@ export class Accesses {
 
     const { runtime, places, host } = this.tools;
     const element = places.elementOf(address, op.location);
-    const isOfGlobal = addressedSymbol(enclosingValues(address).at(-1)!.definingOp) !== undefined;
+    const isOfGlobal = addressedSymbol(outermostValue(address).definingOp) !== undefined;
     const isRecord = this.isRecord(address) && !movesDescriptor;
     const flags = (use.flags ?? 0) | (isOfGlobal ? placeFlags.ofGlobal : 0) | (isRecord ? placeFlags.aggregate : 0);
     const bytes = movesDescriptor ? ADDRESS_BYTES : (use.size ?? fixedSize(address, host));
@@ -200,7 +206,7 @@ export class Accesses {
     else runtime.call(builder, "__acc_check_described", [text, array, Number(writes)]);
   }
 
-  /** Assigning a structure copies the data of its allocatable components. */
+  /** Checks the allocatable components of a structure, whose data an assignment copies too. */
   private checkComponents(builder: Builder, op: Operation, { address, writes }: MemoryUse): void {
     forEachComponent(builder, address, (component) => {
       const flags = this.isRecord(component) ? placeFlags.aggregate : 0;
@@ -208,13 +214,19 @@ export class Accesses {
     });
   }
 
-  /** Any other descriptor is the kernel's own copy, or the host's, whose changes reach the device by attachment. */
+  /**
+   * Whether device code accesses a component's descriptor. Any other descriptor is the kernel's own copy, or is the
+   * host's and is updated by attachment.
+   */
   private isComponentOnDevice(address: Value): boolean {
-    return this.isOnDevice && viewsOf(address).at(-1)!.definingOp?.definition.roles.partOf !== undefined;
+    return this.isOnDevice && viewedRoot(address).definingOp?.definition.roles.partOf !== undefined;
   }
 }
 
-/** Fortran's `merge` loads both of its values, and the program reads only the one that is chosen. */
+/**
+ * Finds the select that uses a load. Fortran's `merge` loads both of its values, but the program reads only the one
+ * that is selected.
+ */
 function mergeOf(load: Operation): { select: Operation; condition: Value; isWhenTrue: boolean } | undefined {
   const [use, other] = load.is(fir.LoadOp) ? load.result.uses : [];
   const select = use?.owner;
@@ -225,8 +237,8 @@ function mergeOf(load: Operation): { select: Operation; condition: Value; isWhen
   return condition === load.result ? undefined : { select, condition, isWhenTrue: whenTrue === load.result };
 }
 
-export function isScalar({ definingOp }: Value, host: KernelHost): boolean {
-  const type = host.storedType(definingOp!);
+export function isScalar({ producer }: Value, host: KernelHost): boolean {
+  const type = host.storedType(producer);
   return (
     type !== undefined &&
     [llvm.ArrayType, llvm.StructType, fir.SequenceType, fir.RecordType, fir.CharacterType].every(
@@ -235,7 +247,7 @@ export function isScalar({ definingOp }: Value, host: KernelHost): boolean {
   );
 }
 
-/** The bytes at one of FIR's addresses, if its type says. */
+/** Returns the size of the data at a FIR address, if its type gives one. */
 function fixedSize({ type }: Value, host: KernelHost): number | undefined {
   const held = pointee(type);
   if (!held || fir.isBox(held) || fir.hasDynamicLength(fir.elementType(held))) return undefined;

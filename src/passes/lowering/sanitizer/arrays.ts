@@ -1,4 +1,7 @@
-/** Tells the sanitizer of what Fortran does to whole arrays and structures: masks, copies of arguments, allocatable components. */
+/**
+ * Instruments what Fortran does to whole arrays and structures: masked reads, copies of arguments, and allocatable
+ * components.
+ */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -12,7 +15,7 @@ import { stackOf } from "../stack.ts";
 import type { SanitizerTools } from "./accesses.ts";
 import { UNNAMED } from "./places.ts";
 
-/** The address of a descriptor of a variable, for calls beside an op. */
+/** Emits a descriptor of a variable, for a runtime call next to `op`, and returns its address. */
 export function describe(builder: Builder, op: Operation, variable: Value): Value | undefined {
   // An optional argument of an intrinsic function is chosen at run time, and its descriptor is null if it is absent.
   const isChosen = fir.isBox(variable.type) && (variable.definingOp?.regions.length ?? 0) > 0;
@@ -30,7 +33,10 @@ function describePresent(builder: Builder, op: Operation, variable: Value): Valu
   return footprint && "descriptor" in footprint ? footprint.descriptor : undefined;
 }
 
-/** The variable's type has its extents, since HLFIR gives any other a descriptor. */
+/**
+ * Emits a descriptor for a plain address. Its type gives the extents, since HLFIR already has a descriptor for any
+ * other array.
+ */
 function embox(builder: Builder, memref: Value): Value {
   const math = new fir.Arithmetic(builder);
   const extents = (fir.shapeOf(memref.type) ?? []).map((extent) => math.as(index, extent));
@@ -38,7 +44,7 @@ function embox(builder: Builder, memref: Value): Value {
   return builder.value(fir.EmboxOp, { memref, shape }, fir.box(fir.unwrap(memref.type)));
 }
 
-/** Runs `emit` on a descriptor of a mask, which need not be in memory yet. */
+/** Calls `emit` with a descriptor of a mask. A mask that is an expression is first stored in memory. */
 export function withMask(builder: Builder, op: Operation, mask: Value, emit: (descriptor?: Value) => void): void {
   if (isVariable(mask)) return emit(describe(builder, op, mask));
   const shape = mask.type.is(hlfir.ExprType) ? builder.value(hlfir.ShapeOfOp, { expr: mask }) : undefined;

@@ -5,12 +5,16 @@ import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
+import { rawPointer } from "../../host-access.ts";
 import type { SanitizerTools } from "./accesses.ts";
 import { forEachComponent } from "./arrays.ts";
 import { beforeConversion } from "./libraries.ts";
 import { placeFlags, UNNAMED } from "./places.ts";
 
-/** Fortran's runtime frees the allocatable components of a structure that ends, or that is deallocated. */
+/**
+ * Reports the release of a structure's allocatable components, which Fortran's runtime frees when the structure is
+ * destroyed.
+ */
 function noteDestruction(op: Operation, { runtime, places, symbols }: SanitizerTools): void {
   const releases = libraryCallee(op, symbols)?.releases;
   if (releases !== "descriptor" && releases !== "components") return;
@@ -21,7 +25,7 @@ function noteDestruction(op: Operation, { runtime, places, symbols }: SanitizerT
   });
 }
 
-/** The memory that an op of the host's gives back to the heap. */
+/** Returns the heap memory that a host op frees, if any. */
 function releasedBy(op: Operation, builder: Builder, { symbols }: SanitizerTools): Value | undefined {
   const callee = libraryCallee(op, symbols);
   const [first] = op.operands;
@@ -48,5 +52,5 @@ export function noteHeap(op: Operation, tools: SanitizerTools): void {
     : host.bytesOf(after, op);
   // Only C++'s operator new throws, and what it allocates may be objects of a class.
   const text = places.text(after, UNNAMED, callee?.throws ? placeFlags.aggregate : 0);
-  runtime.call(after, "__acc_note_allocation", [text, memoryOf(op.result)!.toPointer(after, op.result), size]);
+  runtime.call(after, "__acc_note_allocation", [text, rawPointer(after, op.result), size]);
 }

@@ -10,12 +10,13 @@
  *                                                  __acc_end_loop()
  */
 import * as acc from "../../../dialects/acc/index.ts";
+import type { ParDim } from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { nameOf, symbolsOf } from "../../../ir/module.ts";
+import { definedName, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { encode } from "../../../source/text.ts";
 import { sourceName } from "../../../source/source-names.ts";
@@ -46,7 +47,7 @@ import { updatesAmong } from "./updates.ts";
 
 export const sanitize = definePass("acc-sanitize", {
   summary:
-    "Has the emulator's sanitizer told of each access, parallel iteration, private variable, allocation and release.",
+    "Adds calls that tell the emulator's sanitizer of each access, parallel iteration, private variable, allocation and release.",
   description: "Run it after `acc-compute-lowering`. [The sanitizer's page](../sanitizer.md) says what it finds.",
   options: { fortran: { summary: "the module is FIR", initial: false } },
   run(module, { options }) {
@@ -65,13 +66,17 @@ export const sanitize = definePass("acc-sanitize", {
   },
 });
 
-/** A `forall` or a `where` that the front end has not made into loops is among these, since Flang schedules its parts by what they touch. */
+/**
+ * The ops whose regions are not instrumented as part of the code around them. Flang schedules the parts of a `forall`
+ * or a `where` by the memory that they touch, so no call may be added to one that the front end has not turned into
+ * loops.
+ */
 const unchecked = new Set<unknown>([
   ...[acc.ComputeRegionOp, acc.AtomicUpdateOp, acc.ReductionInitOp],
   ...[hlfir.ForallOp, hlfir.WhereOp, hlfir.RegionAssignOp],
 ]);
 
-/** The ops of some code, without those within its kernels and the like. */
+/** Returns the ops of some code, except for those inside `unchecked` ops. */
 function opsOf(code: Operation): Operation[] {
   const ops: Operation[] = [];
   code.walk((op) => {
@@ -81,7 +86,10 @@ function opsOf(code: Operation): Operation[] {
   return ops;
 }
 
-/** All is decided before anything is added, since the sanitizer's own calls take the addresses of variables. */
+/**
+ * Instruments a kernel or a function. The analyses run before any call is added, since those calls make addresses
+ * escape.
+ */
 function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools): void {
   const ops = opsOf(code);
   const updates = isOnDevice
@@ -129,6 +137,11 @@ function noteLibraryCall(call: Operation, callee: string, { runtime, places, sym
   ]);
 }
 
+function levelCodeOf(dim: ParDim): number {
+  if (dim === VECTOR) return levelCodes.lane;
+  return dim === WORKER ? levelCodes.worker : levelCodes.gang;
+}
+
 function noteOnDevice(op: Operation, tools: SanitizerTools): void {
   const { runtime, places } = tools;
   if (op.is(acc.PrivateLocalOp)) beginPrivate(op, tools);
@@ -143,7 +156,7 @@ function noteOnDevice(op: Operation, tools: SanitizerTools): void {
   }
   if (!op.is(scf.ParallelOp) || dimsOf(op).length === 0) return;
   const dims = dimsOf(op);
-  const levels = dims.map((dim) => levelCodes[dim === VECTOR ? "lane" : dim === WORKER ? "worker" : "gang"]);
+  const levels = dims.map(levelCodeOf);
   runtime.call(Builder.before(op), "__acc_begin_loop", [Math.min(...levels), Math.max(...levels)]);
   runtime.call(Builder.atStart(op.body, op.location), "__acc_begin_iteration", []);
   runtime.call(Builder.after(op), "__acc_end_loop", []);
@@ -151,7 +164,7 @@ function noteOnDevice(op: Operation, tools: SanitizerTools): void {
 
 function finishHostFunction(procedure: Operation, locals: readonly Operation[], tools: SanitizerTools): void {
   const { runtime, places } = tools;
-  const name = nameOf(procedure)!;
+  const name = definedName(procedure);
   // What the main program leaves on the device is reported at the program's end.
   if (name !== "main" && name !== "_QQmain") for (const local of locals) endOnReturn(procedure, local, tools);
   const builder = Builder.atStart(procedure.body, procedure.location);

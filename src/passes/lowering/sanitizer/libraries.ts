@@ -1,4 +1,7 @@
-/** What calls of libraries read and write. The sanitizer finds other libraries' writes by their values, and misses their reads. */
+/**
+ * Describes what library calls read and write. For any other library, the sanitizer detects writes by the changed
+ * values, and misses reads.
+ */
 import * as fir from "../../../dialects/fir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -6,11 +9,15 @@ import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i32, i64, i8 } from "../../../ir/types.ts";
-import { addressedSymbol, enclosingValues, viewsOf } from "../../analysis/variables.ts";
+import { addressedSymbol, outermostValue, viewsOf } from "../../analysis/variables.ts";
+import { rawPointer } from "../../host-access.ts";
 import type { MemoryUse, SanitizerTools } from "./accesses.ts";
 import { placeFlags, UNNAMED, type Places } from "./places.ts";
 
-/** The positions of an address, and of the numbers whose product is its size. Without those, the address is a descriptor. */
+/**
+ * A buffer's use, the argument position of its address, and the positions of the factors of its size. Without factors,
+ * the argument is a descriptor.
+ */
 type Buffer = readonly [use: "reads" | "writes", address: number, ...factors: number[]];
 
 const copying: readonly Buffer[] = [
@@ -61,14 +68,14 @@ const buffers: readonly (readonly [RegExp, readonly Buffer[]])[] = [
   [/^_FortranANorm2_/, [["reads", 0]]],
 ];
 
-/** The value that a conversion to the callee's type started from. */
+/** Strips the conversions of an argument to the callee's parameter type. */
 export function beforeConversion(value: Value): Value {
   return value.definingOp?.is(fir.ConvertOp) ? beforeConversion(value.definingOp.operands[0]) : value;
 }
 
-/** Whether an address is in a variable that holds only numbers, so that each of its bytes should have a value. */
+/** Whether an address points into a variable that holds only numbers, and so has no padding that may stay unset. */
 function isInPlainArray(address: Value, { host, symbols }: SanitizerTools): boolean {
-  const maker = enclosingValues(address).at(-1)?.definingOp;
+  const maker = outermostValue(address).definingOp;
   const storage = symbols.get(addressedSymbol(maker) ?? "") ?? maker;
   let type = storage && host.storedType(storage);
   while (type?.is(llvm.ArrayType)) type = type.params.element;
@@ -95,7 +102,10 @@ export function usesByLibrary(call: Operation, name: string, tools: SanitizerToo
   });
 }
 
-/** The positions of a buffer, of its count and of its datatype. A buffer that only some ranks use is left out. */
+/**
+ * A message's use, and the argument positions of its buffer, count and datatype. A buffer that only some ranks use is
+ * not listed.
+ */
 type Message = readonly [use: "reads" | "writes", buffer: number, count: number, datatype: number];
 
 const messages: readonly (readonly [RegExp, readonly Message[]])[] = [
@@ -133,7 +143,10 @@ function nameOfBuffer(buffer: Value, places: Places): string {
   return places.elementOf(part ?? buffer, buffer.definingOp?.location).name;
 }
 
-/** These write some of a buffer, and no argument says how much. The number is that of the first such buffer, and then of the last. */
+/**
+ * The functions that write part of a buffer, where no argument says how much. The numbers are the positions of the
+ * first and last such buffers.
+ */
 const fillers: readonly (readonly [RegExp, first: number, last?: number])[] = [
   [/^(?:__isoc\d+_)?scanf$/, 1, Infinity],
   [/^(?:__isoc\d+_)?[fs]scanf$/, 2, Infinity],
@@ -154,7 +167,7 @@ export function watchBuffers(call: Operation, name: string, { runtime, places }:
   runtime.call(Builder.after(call), "__acc_end_watches", []);
 }
 
-/** Output reads all of a group's variables, and input writes those that the file names. */
+/** Instruments namelist I/O. Output reads all of a group's variables, and input writes those that the file names. */
 export function checkNamelist(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
   const [, direction] = /^_FortranAio(Input|Output)Namelist$/.exec(name) ?? [];
   if (!direction) return;
@@ -165,7 +178,10 @@ export function checkNamelist(call: Operation, name: string, { runtime, places }
   runtime.call(Builder.after(call), "__acc_end_watches", []);
 }
 
-/** A call of OpenACC's runtime library gets a place and a variable for reports, as a directive has. */
+/**
+ * Tells the sanitizer the location and the variable of a call to OpenACC's runtime library, so that reports can name
+ * them.
+ */
 export function noteRoutine(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
   if (!name.startsWith("acc_") || call.successors.length > 0) return;
   const buffer = call.operands.find(memoryOf);
@@ -175,7 +191,10 @@ export function noteRoutine(call: Operation, name: string, { runtime, places }: 
   runtime.call(Builder.after(call), "__acc_end_routine", []);
 }
 
-/** Fortran passes MPI everything by reference, and a handle of `mpi_f08` starts with the integer that it wraps. */
+/**
+ * Checks the buffers of an MPI call. Fortran passes everything by reference, and an `mpi_f08` handle starts with the
+ * integer that it wraps.
+ */
 export function checkMessages(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
   const [, routine] = /^(?:MPI_|_QPmpi_)(\w+?)(?:_f08)?$/.exec(name) ?? [];
   const listed = routine && messages.find(([pattern]) => pattern.test(routine.toLowerCase()))?.[1];
@@ -190,13 +209,12 @@ export function checkMessages(call: Operation, name: string, { runtime, places }
       continue;
     const builder = Builder.before(call);
     const numberIn = (value: Value): Value => {
-      if (places.isFortran)
-        return builder.value(llvm.LoadOp, { addr: memoryOf(value)!.toPointer(builder, value) }, i32);
+      if (places.isFortran) return builder.value(llvm.LoadOp, { addr: rawPointer(builder, value) }, i32);
       return value.type === llvm.ptr ? builder.value(llvm.casts.ptrtoint, { arg: value }, i64) : value;
     };
     runtime.call(builder, "__acc_check_message", [
       places.text(builder, { name: nameOfBuffer(buffer, places), subscripts: [] }),
-      memoryOf(buffer)!.toPointer(builder, buffer),
+      rawPointer(builder, buffer),
       numberIn(count),
       numberIn(datatype),
       Number(use === "writes"),

@@ -4,12 +4,13 @@ import * as fir from "../../../dialects/fir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { memoryOf, type KernelHost } from "../../../hosts/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { allocatesOnHeap, libraryCallee, type Symbols } from "../../analysis/callees.ts";
 import { isDescriptorAddress } from "../../analysis/variables.ts";
+import { rawPointer } from "../../host-access.ts";
 import { keepDescription } from "../device/debugging.ts";
 import { WORKER } from "../dimensions.ts";
 import type { Runtime } from "../runtime.ts";
@@ -19,7 +20,7 @@ import { UNNAMED } from "./places.ts";
 /** The levels of runtime/abi.h. */
 export const levelCodes = { gang: 1, worker: 2, lane: 3 };
 
-/** The op beside which the calls for an op go. The steps of an atomic construct must stay together. */
+/** Returns the op next to which an op's instrumentation goes. Nothing may be inserted inside an atomic construct. */
 export function anchorOf(op: Operation): Operation {
   const atomic =
     op.closest((outer) => outer.is(acc.AtomicCaptureOp)) ?? op.closest((outer) => outer.is(acc.AtomicUpdateOp));
@@ -32,7 +33,7 @@ interface LocalUse {
   readonly writes: boolean;
 }
 
-/** The loads and stores of a local variable, or undefined if its address goes anywhere else. */
+/** Returns the loads and stores of a local variable, or undefined if its address has any other use. */
 export function plainUsesOf(variable: Value): LocalUse[] | undefined {
   const found: LocalUse[] = [];
   const addresses = new Set([variable]);
@@ -51,22 +52,26 @@ export function isPlainLocal(variable: Value): boolean {
   return plainUsesOf(variable) !== undefined;
 }
 
-/** A variable's name may be on a view of it. */
+/** Returns the name of a local variable, which may be recorded on a view of it. */
 function nameOfLocal(variable: Value, { places }: SanitizerTools): string {
   const views = variable.users.filter(({ definition }) => definition.roles.viewOf).map(({ result }) => result);
   return (
-    [variable, ...views].map((each) => places.elementOf(each, variable.definingOp!.location).name).find(Boolean) ?? ""
+    [variable, ...views].map((each) => places.elementOf(each, variable.producer.location).name).find(Boolean) ?? ""
   );
 }
 
-/** LLVM keeps a plain scalar in a register, so it gets a flag in place of cells. That is mostly optimised away. */
+/**
+ * Tracks whether a plain scalar has been set with a flag, and not with shadow cells. LLVM can then keep both in
+ * registers, and mostly removes the flag.
+ */
 export function flagScalar(variable: Value, { runtime, places }: SanitizerTools): void {
   const uses = plainUsesOf(variable) ?? [];
   if (uses.every(({ writes }) => writes)) return;
-  const start = Builder.after(variable.definingOp!);
+  const start = Builder.after(variable.producer);
   const addr = llvm.alloca(start, i8);
-  const set = (builder: Builder, isSet: boolean): void =>
-    void builder.create(llvm.StoreOp, { value: llvm.constant(builder, Number(isSet), i8), addr });
+  const set = (builder: Builder, isSet: boolean): void => {
+    builder.create(llvm.StoreOp, { value: llvm.constant(builder, Number(isSet), i8), addr });
+  };
   set(start, false);
   for (const { op, address, writes } of uses) {
     const builder = Builder.before(anchorOf(op));
@@ -77,11 +82,7 @@ export function flagScalar(variable: Value, { runtime, places }: SanitizerTools)
     if (anchorOf(op) !== op) continue;
     const isUnset = new Integers(builder, i8).compare("eq", builder.value(llvm.LoadOp, { addr }, i8), 0);
     const element = places.elementOf(address, op.location);
-    scf.buildIf(
-      builder,
-      isUnset,
-      () => void runtime.call(builder, "__acc_read_unset", [places.text(builder, element)]),
-    );
+    scf.buildIf(builder, isUnset, () => runtime.call(builder, "__acc_read_unset", [places.text(builder, element)]));
   }
 }
 
@@ -92,19 +93,19 @@ function begin(
   tools: SanitizerTools,
 ): void {
   const { runtime } = tools;
-  const builder = Builder.after(variable.definingOp!);
+  const builder = Builder.after(variable.producer);
   const bytes = size(builder);
   if (bytes === undefined) return;
   const name = runtime.text(builder, runtime.describe(nameOfLocal(variable, tools), builder.location, ""));
-  runtime.call(builder, "__acc_begin_local", [name, memoryOf(variable)!.toPointer(builder, variable), bytes, owner]);
+  runtime.call(builder, "__acc_begin_local", [name, rawPointer(builder, variable), bytes, owner]);
 }
 
-/** Each thread has its own copy of what is on the stack. */
+/** Registers a stack variable, of which each thread has its own copy. */
 export function beginLocal(allocation: Operation, tools: SanitizerTools): void {
   begin(allocation.result, (builder) => tools.host.bytesOf(builder, allocation), levelCodes.lane, tools);
 }
 
-/** The value that an address was computed from, through views, offsets and casts. */
+/** Returns the value that an address was computed from, through views, offsets and casts. */
 function sourceOf(address: Value): Value {
   const op = address.definingOp;
   return op?.has("pure") && op.operands.length > 0 ? sourceOf(op.operands[0]) : address;
@@ -114,7 +115,10 @@ function freesOnHeap(op: Operation, symbols: Symbols): boolean {
   return op.has("frees") || libraryCallee(op, symbols)?.heap === "frees";
 }
 
-/** A private array of run-time size is on the heap, until the end of the block that allocates it. It is a local like any other. */
+/**
+ * Registers a private array of run-time size as a local variable. Such an array is on the heap, and is freed in the
+ * block that allocates it. Returns whether `release` is the op that frees one.
+ */
 export function beginHeapLocal(release: Operation, tools: SanitizerTools): boolean {
   const { host, symbols } = tools;
   if (!freesOnHeap(release, symbols)) return false;
@@ -134,8 +138,8 @@ export function beginHeapLocal(release: Operation, tools: SanitizerTools): boole
 }
 
 /**
- * Has code use each local at the address that the runtime gives it, where a stray subscript harms nothing. This comes after the
- * analyses, which can tell variables apart and cannot tell such addresses apart.
+ * Redirects each local variable to the address that the runtime returns for it, where a stray subscript does no harm.
+ * This runs after the analyses, which can tell variables apart but cannot tell such addresses apart.
  */
 export function moveLocals(code: Operation, runtime: Runtime, host: KernelHost, symbols: Symbols): void {
   for (const call of code.collect(llvm.CallOp).filter((op) => runtime.isCall(op, "__acc_begin_local"))) {
@@ -155,12 +159,12 @@ export function moveLocals(code: Operation, runtime: Runtime, host: KernelHost, 
   }
 }
 
-/** A gang's or a worker's threads share a private variable. */
+/** Registers a private variable that the threads of a gang or a worker share. */
 export function beginPrivate(view: Operation, tools: SanitizerTools): void {
   const privatize = view.operands[0].definingOp;
   if (!privatize?.is(acc.PrivatizeOp) || isDescriptorAddress(view.result)) return;
   const { dynamicSizes, par_dims } = privatize.fields;
-  const unit = tools.host.sizeOf(privatize.result.type.as(acc.PrivateType)!);
+  const unit = tools.host.sizeOf(privatize.result.type.cast(acc.PrivateType));
   const size = (builder: Builder): Term =>
     dynamicSizes.reduce<Term>((product, count) => new Integers(builder).multiply(product, count), unit);
   begin(view.result, size, par_dims?.includes(WORKER) ? levelCodes.worker : levelCodes.gang, tools);
@@ -175,7 +179,7 @@ export function endLocalsOnReturn(routine: Operation, { runtime }: SanitizerTool
   for (const exit of returnsOf(routine)) runtime.call(Builder.before(exit), "__acc_end_locals", [mark]);
 }
 
-/** For a host variable whose address may have been put in the present table. */
+/** Reports the end of a host variable at each return, since its address may still be in the present table. */
 export function endOnReturn(
   procedure: Operation,
   allocation: Operation,
@@ -185,7 +189,7 @@ export function endOnReturn(
   for (const exit of returnsOf(procedure)) {
     const builder = Builder.before(exit);
     builder.location ??= allocation.location;
-    const address = memoryOf(allocation.result)!.toPointer(builder, allocation.result);
+    const address = rawPointer(builder, allocation.result);
     const bytes = host.bytesOf(builder, allocation);
     if (bytes) runtime.call(builder, "__acc_end_variable", [places.text(builder, UNNAMED), address, bytes]);
   }

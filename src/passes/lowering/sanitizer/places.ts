@@ -21,14 +21,16 @@ export const placeFlags = {
 };
 
 export interface Element {
-  /** A byte string, which is empty if the name is not known. */
+  /** The variable's name as a byte string, which is empty if it is not known. */
   readonly name: string;
   readonly subscripts: readonly Term[];
 }
 
 export const UNNAMED: Element = { name: "", subscripts: [] };
 
-/** The runtime reports what happens there at the program's own call. */
+/**
+ * Whether a location is in a system header. The runtime reports an error there at the program's call into the library.
+ */
 export function isInLibrary(location: Location | undefined): boolean {
   if (!location || location.spelling !== undefined) return false;
   return location.source.inSystemHeader?.(location.start) ?? false;
@@ -43,13 +45,13 @@ const stepsOf = (value: Value): readonly Step[] =>
     ? (value.definingOp.definition.meaning.steps?.(value.definingOp) ?? [])
     : [];
 
-/** FIR keeps the names of variables and of their components. */
+/** Builds a name such as `grid%mass`. FIR records the names of variables and of their components. */
 function nameInFortran(address: Value): string {
   const chain = enclosingValues(address);
   const members = chain
     .toReversed()
     .flatMap((value) => stepsOf(value).flatMap((step) => (step.kind === "member" ? `%${step.member}` : [])));
-  const input = inputFor(chain.at(-1)!);
+  const input = inputFor(chain[chain.length - 1]);
   const entry = input?.definingOp;
   const base = variableName(address) || (input ? nameInFortran(acc.isEntryOp(entry) ? entry.fields.var : input) : "");
   return /^[a-z]/i.test(base) ? base + members.join("") : "";
@@ -59,7 +61,7 @@ export function elementInFortran(address: Value): Element {
   const name = nameInFortran(address);
   const last = stepsOf(address).at(-1);
   const array = operandIn(address.definingOp, "partOf");
-  // The subscripts of a section's element are not the variable's.
+  // The subscripts of an element of a section are not those of the variable.
   const isOfSection =
     array && stepsOf(array).some((step) => step.kind === "element" && step.subscripts.includes(undefined));
   const subscripts =
@@ -67,16 +69,19 @@ export function elementInFortran(address: Value): Element {
   return { name, subscripts: subscripts.every(({ type }) => isInteger(type)) ? subscripts : [] };
 }
 
-/** A variable, with any members and subscripts after it. Subscripts may hold others, one deep. */
+/** Matches a variable with any members and subscripts after it. Subscripts may nest one level deep. */
 const DESIGNATOR = /^&?(\*?[A-Za-z_]\w*(?:(?:\.|->|::)[A-Za-z_]\w*|\[(?:[^[\]]|\[[^[\]]*\])*\])*)/;
 const LAST_SUBSCRIPT = /\[(?:[^[\]]|\[[^[\]]*\])*\]$/;
 const NOT_A_VARIABLE = /^\*?(?:(?:static|const|reinterpret|dynamic)_cast|new|return)$/;
 const LONGEST_NAME = 200;
 
-/** A function's name serves only for the element that a call of it gives, as `grid(i, j)` may. */
+/**
+ * Reads the designator at a location from the source text. A function's name counts only with `isResult`, for an
+ * element such as `grid(i, j)` that a call returns.
+ */
 export function designatorAt(location: Location | undefined, isResult = false): string {
   if (!location || location.spelling !== undefined) return "";
-  // What the compiler reads for a directive has the directive's place.
+  // A load that the compiler emits for a directive has the directive's location.
   if (/\bacc\s+$/.test(location.source.text.slice(Math.max(location.start - LONGEST_NAME, 0), location.start)))
     return "";
   const text = spanText(location).slice(0, LONGEST_NAME);
@@ -85,7 +90,7 @@ export function designatorAt(location: Location | undefined, isResult = false): 
   return NOT_A_VARIABLE.test(name) || (isCalled && !isResult) ? "" : name.replace(/\s+/g, " ");
 }
 
-/** The LLVM dialect has no names of members, so they are read from the source. */
+/** Describes an element in C. The LLVM dialect has no member names, so they are read from the source text. */
 export function elementInC(address: Value, location: Location | undefined): Element {
   const maker = address.definingOp;
   const isComputed =
@@ -101,7 +106,7 @@ export function elementInC(address: Value, location: Location | undefined): Elem
     const steps = stepsOf(part);
     const last = steps.at(-1);
     if (last?.kind !== "offset") break;
-    // An array becomes a pointer by a step of no length, which the source does not show.
+    // An array decays to a pointer by a step of zero, which the source does not show.
     if (steps.length > 1 && last.count === 0) continue;
     subscripts.unshift(last.count);
     name = name.replace(LAST_SUBSCRIPT, "");
@@ -121,13 +126,13 @@ export class Places {
     return element.subscripts.length > MOST_SUBSCRIPTS ? { ...element, subscripts: [] } : element;
   }
 
-  /** The pointer that a call goes through. */
+  /** Describes the pointer that an indirect call goes through. */
   calleeOf(call: Operation): Element {
     const written = this.isFortran ? "" : designatorAt(call.location, true);
     return { name: written || this.elementOf(call.operands[0], call.location).name, subscripts: [] };
   }
 
-  /** The address of a `Slot`, with the text that runtime/sanitizer/places.c reads. */
+  /** Returns the address of a `Slot`, followed by the text that runtime/sanitizer/places.c parses. */
   text(builder: Builder, { name, subscripts }: Element, flags = 0): Value {
     const ofPlace =
       (this.isFortran ? placeFlags.fortran : 0) | (isInLibrary(builder.location) ? placeFlags.inLibrary : 0);
@@ -139,7 +144,7 @@ export class Places {
     );
   }
 
-  /** Up to three subscripts have a word each, and more are packed in pairs. */
+  /** Packs subscripts into the three words of a call. Up to three have a word each, and more are packed in pairs. */
   words(builder: Builder, { subscripts }: Element): Term[] {
     const math = new Integers(builder);
     const pair = (at: number): Term =>

@@ -1,4 +1,4 @@
-/** Removes the checks that can show nothing which an earlier check has not. */
+/** Removes the checks that cannot find anything that an earlier check has not. */
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { loadedAddress, operandIn } from "../../../ir/meaning.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
@@ -9,7 +9,7 @@ import { isAtomic } from "../device/atomics.ts";
 import type { Runtime } from "../runtime.ts";
 import { plainUsesOf } from "./locals.ts";
 
-/** The blocks of an op's regions, and those of the ops within them that pass a test. */
+/** Returns the blocks of an op's regions, and those of the nested ops that pass a test. */
 function blocksWithin(root: Operation, isEntered: (op: Operation) => boolean): Block[] {
   const blocks = root.regions.flatMap((region) => region.blocks);
   root.walk((op) => {
@@ -20,7 +20,7 @@ function blocksWithin(root: Operation, isEntered: (op: Operation) => boolean): B
   return blocks;
 }
 
-/** Each load and store of the local variables that are used in no other way, and only as a whole. */
+/** Maps each load and store to its variable, for the local variables that are only ever loaded and stored whole. */
 function scalarsByUse(code: Operation): Map<Operation, Value> {
   const scalars = new Map<Operation, Value>();
   const isWhole = (op: Operation): boolean =>
@@ -37,15 +37,17 @@ function scalarsByUse(code: Operation): Map<Operation, Value> {
 }
 
 /**
- * Has each block use the value that it last loaded from a local scalar, or stored there, and not load it again. Two uses of `a[i]` then
- * have plainly the same address, whatever is written between them.
+ * Forwards the values of local scalars within each block: a load reuses the value that was last loaded or stored. Two
+ * uses of `a[i]` then visibly have the same address, whatever is written between them.
  */
 export function forwardScalars(code: Operation): void {
   const scalars = scalarsByUse(code);
   for (const block of blocksWithin(code, () => true)) {
     const held = new Map<Value | undefined, Value | undefined>();
     for (const op of block.ops) {
-      op.walk((inner) => void (operandIn(inner, "stored") && held.delete(scalars.get(inner))));
+      op.walk((inner) => {
+        if (operandIn(inner, "stored")) held.delete(scalars.get(inner));
+      });
       const variable = scalars.get(op);
       if (!variable) continue;
       const known = held.get(variable);
@@ -57,8 +59,8 @@ export function forwardScalars(code: Operation): void {
 }
 
 /**
- * A block's second plain read of an address can show nothing that its first did not, unless a call or a structure's copy comes between
- * them. This leaves the loops within the loop to another call.
+ * Removes the check of a block's second plain read of an address. It can find nothing new, unless a call or a copy of a
+ * structure comes between the two reads. The caller handles nested loops separately.
  */
 export function dropRepeatedReads(loop: Operation, memory: Effects, runtime: Runtime): void {
   const values = new LoopValues(loop, memory);

@@ -1,14 +1,20 @@
 /**
- * Checks an inner loop's regular accesses all at once, so that the loop itself runs without calls and LLVM can vectorise it.
+ * Checks an inner loop's regular accesses all at once, so that the loop itself runs without calls and LLVM can
+ * vectorize it.
  *
  *     scf.for %i {                             __acc_add_sweep("a", &a[first], &a[second], &a[last], 8, reads)
  *       __acc_device_read("a", &a[%i], 8)  ->  if (__acc_sweep(count)) scf.for %i { %x = load a[%i] }
- *       %x = load a[%i]                        else the loop as it was
+ *       %x = load a[%i]                        else the original loop
  *     }
  *
- * An access is regular if every iteration makes it, at an address that moves by a fixed step. The runtime accepts the sweeps only
- * if it has nothing to report, so every report still comes from the original loop. Other accesses keep their calls in both
- * versions. They cannot race with a sweep, since an access is swept only if it cannot overlap one of them.
+ * An access is regular if every iteration makes it, and its address is a linear function of the counter. A sweep is the
+ * set of addresses that such an access covers. The first two addresses give its stride, and the last lets the runtime
+ * confirm it.
+ *
+ * No report is lost or changed, for two reasons. The runtime accepts the sweeps only if it finds nothing to report in
+ * them. Otherwise the original loop runs, so every report still comes from a single access. And the irregular accesses
+ * keep their calls in both versions. Checking the sweeps ahead of those cannot hide a race, since an access is swept
+ * only if it cannot alias an irregular one, or both only read. A loop with any other call is left alone.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
@@ -28,6 +34,7 @@ import { Effects, type Effect } from "../../analysis/effects.ts";
 import { Footprint } from "../../analysis/footprint.ts";
 import { LoopValues } from "../../analysis/loop-values.ts";
 import { definePass } from "../../pass.ts";
+import { containsOp } from "../../rewrite.ts";
 import { observers, pureFunctions } from "../abi.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { CARRIES_COUNTER, countOf } from "../loops.ts";
@@ -39,7 +46,7 @@ type Loop = OpOf<typeof scf.ForOp>;
 
 export const sweepLoops = definePass("acc-sanitize-sweeps", {
   summary:
-    "Has the sanitizer check the regular accesses of an inner loop in bulk, before the loop runs, and a repeated read once.",
+    "Makes the sanitizer check the regular accesses of an inner loop in bulk, before the loop runs, and a repeated read once.",
   description:
     "Run it after `acc-cg-to-cpu`. It ends by moving the locals of device code to the addresses that the sanitizer gives them.",
   run(module) {
@@ -59,7 +66,7 @@ const FEWEST_ITERATIONS = 4;
 
 const harmless = new Set<unknown>([...observers, ...pureFunctions, "__acc_read_unset"]);
 
-/** The effects of the program itself, without those of the calls that watch it. */
+/** The effects of the program itself, without those of the sanitizer's calls. */
 class ProgramEffects extends Effects {
   override of(op: Operation): Effect[] {
     return op.is(llvm.CallOp) && harmless.has(op.fields.callee) ? [] : super.of(op);
@@ -67,9 +74,7 @@ class ProgramEffects extends Effects {
 }
 
 function isInnermost(loop: Loop): boolean {
-  let holdsLoop = false;
-  loop.walk((op) => void (holdsLoop ||= op.has("loop") || op.regions.some(({ blocks }) => blocks.length > 1)));
-  return !holdsLoop;
+  return !containsOp(loop, (op) => op.has("loop") || op.regions.some(({ blocks }) => blocks.length > 1));
 }
 
 /** A call that checks one access. */
@@ -99,7 +104,7 @@ class SweptLoop {
 
   version(): void {
     const { loop, runtime } = this;
-    // Such a call may make accesses of its own.
+    // A callee may make accesses of its own, which could conflict with a sweep.
     if (this.values.effects.some(({ op }) => op.definition.roles.callee)) return;
     const checks = loop.collect(llvm.CallOp).flatMap((call) => this.checkBy(call) ?? []);
     const swept = this.regularAmong(checks);
@@ -121,9 +126,9 @@ class SweptLoop {
     const dropped = new Set([...swept.map(({ call }) => call), swept.length === checks.length ? tick : undefined]);
     const quick = new Cloner().op(loop);
     const copies = quick.body.ops;
-    loop.body.ops.forEach((op, at) => dropped.has(op) && copies[at].erase());
+    for (const [at, op] of loop.body.ops.entries()) if (dropped.has(op)) copies[at].erase();
     const condition = new Integers(builder).compare("ne", isClean, 0);
-    const insert = (version: Operation) => (): void => void builder.insert(version);
+    const insert = (version: Operation) => (): void => builder.insert(version);
     scf.buildIf(builder, condition, insert(quick), insert(loop));
   }
 
@@ -134,6 +139,7 @@ class SweptLoop {
     return { call, slot, address, size, writes, effect: this.memory.at(call, address, writes) };
   }
 
+  /** Returns the checks that can be swept. Rejecting one may disqualify others that alias it, so this iterates. */
   private regularAmong(checks: readonly Check[]): Check[] {
     if (this.loop.results.some(({ uses }) => uses.length > 0)) return [];
     let regular = checks.filter(
@@ -178,7 +184,10 @@ class SweptLoop {
     return loadedAddress(op) && this.values.storedValueOf(op);
   }
 
-  /** Emits the calls, and gives the runtime's answer. Accesses at one address make one sweep. */
+  /**
+   * Emits the calls that check the sweeps, and returns the runtime's answer. Accesses to the same address share one
+   * sweep.
+   */
   private sweep(builder: Builder, checks: readonly Check[], count: Value, isParallel: boolean): Value {
     const iterations = [0, 1, new Integers(builder, index).subtract(count, 1)];
     const samples = iterations.map((iteration) => this.sampler(builder, iteration));
@@ -194,10 +203,10 @@ class SweptLoop {
       const addresses = samples.map((sample) => sample(first.address));
       this.runtime.call(builder, "__acc_add_sweep", [...slots, ...addresses, first.size.constant]);
     }
-    return this.runtime.call(builder, "__acc_sweep", [count, Number(isParallel)])!;
+    return this.runtime.call(builder, "__acc_sweep", [count, Number(isParallel)]);
   }
 
-  /** Gives a function that computes, before the loop, what a value will be in one iteration. */
+  /** Returns a function that emits, before the loop, the value that an expression will have in a given iteration. */
   private sampler(builder: Builder, iteration: Value | number): (value: Value) => Value {
     const { loop } = this;
     const math = new Integers(builder, index);

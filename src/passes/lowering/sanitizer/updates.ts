@@ -1,9 +1,12 @@
-/** Finds the assignments that compute an element from its own value, since `atomic` mends a race only between those. */
+/**
+ * Finds the assignments that compute an element from its old value. A report suggests `atomic` only for a race between
+ * those.
+ */
 import { loadedAddress, operandIn } from "../../../ir/meaning.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import type { LoopValues } from "../../analysis/loop-values.ts";
 
-/** This only chooses a report's advice, so it gives up on long expressions. */
+/** The search only affects a report's advice, so it gives up on expressions with more steps than this. */
 const MOST_STEPS = 64;
 
 function ownReadOf(store: Operation, values: LoopValues): Operation | undefined {
@@ -19,7 +22,7 @@ function ownReadOf(store: Operation, values: LoopValues): Operation | undefined 
   return undefined;
 }
 
-/** The stores among some ops that update an element, and their loads of it. */
+/** Returns the stores among some ops that update an element, together with their loads of that element. */
 export function updatesAmong(ops: readonly Operation[], values: LoopValues): Set<Operation> {
   return new Set(
     ops.flatMap((op) => {

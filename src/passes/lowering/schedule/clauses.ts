@@ -1,4 +1,4 @@
-/** Finds the clauses that the scalars assigned in a loop need, for its iterations to run apart, and adds them. */
+/** Finds and adds the clauses that a loop's assigned scalars need for its iterations to run in parallel. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { rangesOf, tripCount, valueAt } from "../../../dialects/acc/trip-count.ts";
 import * as arith from "../../../dialects/arith.ts";
@@ -14,40 +14,45 @@ import { append } from "../../../source/maps.ts";
 import { isChanged, isPrivateStorage, trace, variableOf, type Access } from "../../analysis/accesses.ts";
 import type { Reduction } from "../../analysis/accumulation.ts";
 import type { LoopValues } from "../../analysis/loop-values.ts";
-import { scalarAt, useOf, type Afterlife, type Scalar } from "../../analysis/scalars.ts";
-import { usesFromOutside, variableName, viewsOf, type Identity } from "../../analysis/variables.ts";
+import { scalarAt, useOf, type LiveOut, type Scalar } from "../../analysis/scalars.ts";
+import { usesFromOutside, variableName, viewedRoot, type Identity } from "../../analysis/variables.ts";
 import { appendOperands, exitsOf, replaceUsesWithin } from "../../rewrite.ts";
 import type { Loop } from "../loops.ts";
 
-/** What makes a scalar harmless. With `last`, it is private, and the last iteration's value is kept. */
+/**
+ * The clause that removes a scalar's dependence. With `last`, the scalar is private and the last iteration's value is
+ * copied out.
+ */
 type Need = { readonly kind: "private" | "last" | "nothing" } | ({ readonly kind: "reduction" } & Reduction);
 
 export interface MissingClause extends Scalar {
   readonly need: Need;
-  /** The values from outside the loop that are its address. */
+  /** The values from outside the loop that hold the scalar's address. */
   readonly addresses: readonly Value[];
 }
 
 export interface ScalarFindings {
   readonly missing: MissingClause[];
-  /** The variables that need no test for dependence, once those clauses are added. */
+  /** The variables that need no dependence test once those clauses are added. */
   readonly settled: Set<Identity>;
-  /** A scalar that passes a value from one iteration to another. */
+  /** A scalar that carries a value from one iteration to another. */
   carried?: Value;
-  /** A scalar that all gangs share, and that is accumulated into in a way that no reduction can do. */
+  /** A scalar that all gangs share, and that the loop accumulates in a way that no reduction can. */
   serial?: Value;
-  /** A scalar that a reduction would serve for most data, but not for all. */
+  /** A scalar for which a reduction would give the same result for most data, but not for all. */
   unproved?: Value;
-  /** Whether iterations change a variable that is private to their gang, so that the gang must run them in turn. */
+  /**
+   * Whether iterations change a variable that is private to their gang, so that the gang must run them sequentially.
+   */
   changesGangState: boolean;
 }
 
 export class ScalarExaminer {
-  /** A loop that is `stated` to be independent is taken at its word, and only helped along. */
+  /** If the loop is `stated` to be independent, that is trusted, and clauses are added without further proof. */
   constructor(
     private readonly loop: Loop,
     private readonly values: LoopValues,
-    private readonly afterlife: Afterlife,
+    private readonly liveOut: LiveOut,
     private readonly stated: boolean,
   ) {}
 
@@ -103,14 +108,17 @@ export class ScalarExaminer {
       if (reduction) findings.unproved ??= address;
       return undefined;
     }
-    if (!this.afterlife.isReadAfter(this.loop, address)) return { kind: "private" };
+    if (!this.liveOut.isReadAfter(this.loop, address)) return { kind: "private" };
     if (use.kind === "flag") return isShared ? { kind: "nothing" } : undefined;
     return use.kind === "overwritten" && (isShared || !stated) ? { kind: "last" } : undefined;
   }
 
-  /** A reduction spans the loops within its own, whether or not they say so. */
+  /**
+   * Finds the reduction of an enclosing loop or construct. It extends to inner loops, whether or not they repeat the
+   * clause.
+   */
   private enclosingReduction(address: Value): Reduction | undefined {
-    const clause = viewsOf(address).at(-1)?.definingOp;
+    const clause = viewedRoot(address).definingOp;
     if (!acc.isEntryOp(clause) || clause.definition !== acc.entryOps.reduction) return undefined;
     const { recipe } = clause.fields;
     const found = this.values.memory.symbols.get(recipe ?? "");
@@ -119,7 +127,7 @@ export class ScalarExaminer {
   }
 }
 
-/** What a `kernels` construct declares outside its loops is one variable for all gangs. */
+/** Whether all gangs share a variable. They share one that a `kernels` construct declares outside its loops. */
 function isSharedByGangs(address: Value): boolean {
   const { definingOp: maker } = trace(address).root;
   const owner = maker?.has("alloca") ? maker.closest((op) => acc.isComputeOp(op) || op.is(acc.LoopOp)) : undefined;

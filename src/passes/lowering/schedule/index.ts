@@ -1,4 +1,17 @@
-/** Chooses the levels of parallelism for each loop of device code. */
+/**
+ * Chooses the levels of parallelism for each loop of device code.
+ *
+ *     acc.parallel {                     acc.parallel {
+ *       acc.loop %i {              ->      acc.loop %i {acc.par_dims = [block_x]} {
+ *         acc.loop %j { ... }                acc.loop %j {acc.par_dims = [thread_x]} { ... }
+ *
+ * Whether a loop may be parallel is decided first, for every loop, by `Verdicts`: the program says so, or dependence
+ * analysis proves it. The scheduler then only hands out levels, from the outside in, and never gives one to a loop
+ * without that verdict. Three rules keep the result right. Levels nest in the order gang, worker, vector. Gangs cannot
+ * wait for each other, so a loop gets them only if its directive implies them, or no other code of its kernel depends
+ * on it. And a `parallel` construct whose gang loop must run sequentially gets one gang, since every gang would
+ * otherwise run all of it. The other choices affect only speed.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
 import { constantTripCount } from "../../../dialects/acc/trip-count.ts";
@@ -23,7 +36,7 @@ import {
   WORKER,
 } from "../dimensions.ts";
 import { reallocationsIn, refuseReallocation } from "../kernels/reallocation.ts";
-import { Disturbances, isRepeatable } from "../kernels/repeatable.ts";
+import { Clobbers, isRepeatable } from "../kernels/repeatable.ts";
 import { splitKernels } from "../kernels/split.ts";
 import { loopsIn, type Loop } from "../loops.ts";
 import { materializeRecipes } from "../recipes.ts";
@@ -46,26 +59,26 @@ export const loopSchedule = definePass("acc-loop-schedule", {
 loop assigns before it reads becomes private, and one that it only accumulates into becomes a reduction. A \`kernels\` construct is
 split into one kernel for each parallel loop, and the host runs the sequential code around them. [The devices' page](../devices.md) gives the rules.`,
   options: { "device-type": deviceTypeOption },
-  run: (module, { options, diagnostics }) => schedule(module, options["device-type"] as DeviceType, diagnostics),
+  run: (module, { options, diagnostics }) => schedule(module, options["device-type"], diagnostics),
 });
 
 export function schedule(module: Operation, device: DeviceType, diagnostics: Diagnostics): void {
   const levels = new Levels(device, symbolsOf(module));
   const all = [...computeConstructs(module), ...deviceRoutines(module)];
-  // What is private to `kernels` is as if it were declared there.
+  // A variable that is private to `kernels` behaves as if it were declared there.
   const withPrivates = all.filter((code) => code.is(acc.KernelsOp) && code.fields.privateOperands.length > 0);
   materializeRecipes(withPrivates, levels.symbols, diagnostics);
   const verdicts = new Verdicts(module, levels, diagnostics);
-  // Splitting one construct moves accesses that the verdicts on another depend on.
+  // All loops are judged first, since splitting one construct moves accesses that the verdicts on another depend on.
   for (const code of all) verdicts.judgeAll(code);
   for (const code of all) {
-    const disturbances = new Disturbances(verdicts.memory, (op) => verdicts.isParallel(op));
+    const clobbers = new Clobbers(verdicts.memory, (op) => verdicts.isParallel(op));
     const plan = code.is(acc.KernelsOp)
-      ? splitKernels(code, disturbances, verdicts.memory.symbols, diagnostics)
+      ? splitKernels(code, clobbers, verdicts.memory.symbols, diagnostics)
       : undefined;
     if (!plan) for (const op of reallocationsIn(code)) refuseReallocation(op);
     const scheduler = new Scheduler(code, plan?.spread ?? new Set(), levels, verdicts, diagnostics);
-    for (const op of plan?.steered ?? []) if (op.is(acc.LoopOp)) scheduler.settle(op, [], " on the host");
+    for (const op of plan?.steered ?? []) if (op.is(acc.LoopOp)) scheduler.assignLevels(op, [], " on the host");
     for (const body of bodiesOf(code))
       scheduler.visitLoopsIn(body, code.has("function") ? levels.routineRank(code) : 0, false);
   }
@@ -76,31 +89,41 @@ const isShort = (loop: Loop): boolean => (constantTripCount(loop) ?? Infinity) <
 class Scheduler {
   constructor(
     private readonly code: Operation,
-    /** In `kernels`, the ops that are each all of a kernel. */
+    /** In `kernels`, the ops that each become a whole kernel. */
     private readonly spread: ReadonlySet<Operation>,
     private readonly levels: Levels,
     private readonly verdicts: Verdicts,
     private readonly diagnostics: Diagnostics,
   ) {}
 
-  /** `free` is the rank of the outermost level that is not taken; `nested` says whether a parallel loop is around. */
+  /**
+   * Schedules the loops in an op. `free` is the rank of the outermost unused level, and `nested` says whether a
+   * parallel loop encloses the op.
+   */
   visitLoopsIn(outer: Operation, free: number, nested: boolean): void {
     for (const loop of loopsIn(outer)) {
-      // The gangs of a kernel cannot wait for each other, so only a loop that is all of a kernel can have them.
+      // The gangs of a kernel cannot wait for each other, so only a loop that is a whole kernel can have them.
       const isWhole = !outer.is(acc.LoopOp) && (this.spread.has(loop) || loop.closest((op) => this.spread.has(op)));
       const isBuried = this.code.is(acc.KernelsOp) && !nested && !isWhole;
       const available = isBuried ? Math.max(free, rankOf(WORKER)) : free;
       const chosen = this.choose(loop, available, nested);
       const dims =
         this.levels.device === "multicore" || this.levels.device === "host" ? chosen.filter(isGangDim) : chosen;
-      this.settle(loop, dims);
+      this.assignLevels(loop, dims);
       if (this.levels.argumentOf(loop, "gang", "Static")) loop.setAttribute(CYCLIC, unit);
       if (this.code.is(acc.ParallelOp) && this.lostItsGangs(loop, nested)) this.useOneGang();
-      this.visitLoopsIn(loop, chosen.length > 0 ? rankOf(chosen.at(-1)!) + 1 : available, nested || chosen.length > 0);
+      this.visitLoopsIn(
+        loop,
+        chosen.length > 0 ? rankOf(chosen[chosen.length - 1]) + 1 : available,
+        nested || chosen.length > 0,
+      );
     }
   }
 
-  /** Its directive shares its iterations among gangs, each of which would otherwise run them all. */
+  /**
+   * Whether a loop's directive partitions it among gangs but it cannot be partitioned, so that every gang would run all
+   * of it.
+   */
   private lostItsGangs(loop: Loop, nested: boolean): boolean {
     const stated = this.levels.statedDims(loop);
     const isImplied = !nested && stated.length === 0 && this.levels.modeOf(loop) === "independent";
@@ -118,9 +141,9 @@ class Scheduler {
     const { levels, verdicts } = this;
     if (!verdicts.isParallel(loop)) return [];
     const stated = levels.statedDims(loop).filter((dim) => rankOf(dim) >= free);
-    // In `kernels` only the outermost loop can have gangs, whichever asks for them.
+    // In `kernels`, only the outermost loop can have gangs, whichever loop asks for them.
     const isKernels = this.code.is(acc.KernelsOp);
-    // A level that a loop within asks for out of order is ignored. If it is the gangs, this loop has them instead.
+    // A level that an inner loop requests out of order is ignored. If it is the gang level, this loop takes it instead.
     const lowest = Math.max(...stated.map(rankOf));
     const limit = levels.rankWithin(loop, (dim) => rankOf(dim) > lowest && (!isKernels || isThreadDim(dim)));
     const inheritsGangs = stated.length > 0 && levels.rankWithin(loop) === rankOf(GANG);
@@ -130,17 +153,20 @@ class Scheduler {
     if (stated.includes(VECTOR) || verdicts.of(loop).changesGangState) return dims;
     if (dims.length === 0 && !this.isWorthLanes(loop)) return dims;
 
-    // The lanes go to the innermost loop that is worth them, whose accesses are most likely to be adjacent.
+    // The lanes go to the innermost loop that is worth them, whose accesses are the most likely to be contiguous.
     const inner = loop.collect(acc.LoopOp).filter((each) => verdicts.isParallel(each) && this.isWorthLanes(each));
     const wanted = inner.some((each) => !nested || each.fields.reductionOperands.length === 0);
     if (fits(VECTOR) && !wanted) dims.push(VECTOR);
     else if (dims.length === 0 && fits(WORKER)) dims.push(WORKER);
-    // No level is left for it, but it may yet be joined with a loop that has one.
+    // No level is left for this loop, but it may later be joined with a loop that has one.
     else if (dims.length === 0 && wanted) loop.set({ independent: ["none"], auto_: undefined, seq: undefined });
     return dims;
   }
 
-  /** OpenACC 2.9.2 gives gangs to an independent loop that names no level. So can we to one that is all of its kernel. */
+  /**
+   * Whether a loop gets gangs without asking. OpenACC 2.9.2 gives them to an independent loop that names no level, and
+   * it is also safe for a loop that is a whole kernel.
+   */
   private takesGangs(loop: Loop, stated: readonly ParDim[]): boolean {
     const { code } = this;
     if (code.has("function")) return false;
@@ -159,7 +185,10 @@ class Scheduler {
     );
   }
 
-  /** In `parallel`, a loop that is only `auto` may be one without a directive, which its author meant to be sequential. */
+  /**
+   * Whether a loop gains from vector lanes. In `parallel`, an `auto` loop may have had no directive, and been meant to
+   * run sequentially.
+   */
   private isWorthLanes(loop: Loop): boolean {
     if (this.levels.statedDims(loop).length > 0) return true;
     if (isShort(loop)) return false;
@@ -169,8 +198,8 @@ class Scheduler {
   }
 
   /**
-   * Whether the loops within one all gain from lanes. One that ran in order beside them would have a single lane of each gang,
-   * and a reduction would round differently.
+   * Whether all the loops within a loop gain from lanes. A sequential loop beside them would use only one lane of each
+   * gang, and a reduction would round differently.
    */
   private areAdjacent(outer: Operation): boolean {
     let [areAll, hasAny] = [true, false];
@@ -186,7 +215,7 @@ class Scheduler {
     return areAll && hasAny;
   }
 
-  settle(loop: Loop, dims: readonly ParDim[], where = ""): void {
+  assignLevels(loop: Loop, dims: readonly ParDim[], where = ""): void {
     setDims(loop, dims);
     const { obstacle } = this.verdicts.of(loop);
     const levels = dims.map((dim) => levelNames[dim]).join(" ") || "seq";

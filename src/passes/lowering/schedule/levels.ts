@@ -7,10 +7,11 @@ import { calledSymbol } from "../../analysis/variables.ts";
 import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import type { Loop } from "../loops.ts";
 
-/** Outermost first. A level's rank is its position here, and `seq` comes after all. */
+/** The levels, outermost first. A level's rank is its position here, and `seq` ranks after all of them. */
 export const LEVELS: readonly ParDim[] = [...GANG_DIMS.toReversed(), WORKER, VECTOR];
 export const SEQUENTIAL = LEVELS.length;
 
+const GANG_LEVELS: readonly ParLevel[] = ["gang_dim1", "gang_dim2", "gang_dim3"];
 const routineRanks: Readonly<Record<ParLevel, number>> = {
   gang_dim3: 0,
   gang_dim2: 1,
@@ -38,12 +39,17 @@ export class Levels {
   ) {}
 
   modeOf({ fields }: Loop): Mode {
-    const modes = Object.entries({ seq: fields.seq, independent: fields.independent, auto: fields.auto_ });
-    const stated = modes.flatMap(([mode, devices = []]) => devices.map((device) => ({ mode: mode as Mode, device })));
+    const inMode = (mode: Mode, devices: readonly DeviceType[] = []): { mode: Mode; device: DeviceType }[] =>
+      devices.map((device) => ({ mode, device }));
+    const stated = [
+      ...inMode("seq", fields.seq),
+      ...inMode("independent", fields.independent),
+      ...inMode("auto", fields.auto_),
+    ];
     return acc.selectFor(fields, stated, this.device)[0]?.mode ?? "auto";
   }
 
-  /** The argument of a loop's clause for a level, or of its `gang` clause with this label. */
+  /** Returns the argument of a loop's clause for a level. For `gang`, `kind` selects the labelled argument. */
   argumentOf(loop: Loop, clause: "gang" | "worker" | "vector", kind?: acc.GangArgument): Value | undefined {
     const [group] = acc.perDevice[clause].readFor(loop.fields, this.device);
     return group?.values[kind ? (group.kinds?.indexOf(kind) ?? -1) : 0];
@@ -57,7 +63,7 @@ export class Levels {
     return [has("gang") && gang, has("worker") && WORKER, has("vector") && VECTOR].filter((dim) => dim !== false);
   }
 
-  /** How many of a loop's levels form one iteration space. A loop with no directive says so of all that it has. */
+  /** Returns how many of a loop's levels form one iteration space. Without `collapse` or `tile`, all of them do. */
   collapsedOf({ fields }: Loop): number {
     const [stated] = acc.selectFor(fields, acc.withDevices<number>(fields, "collapse"), this.device);
     return Math.min(
@@ -72,34 +78,36 @@ export class Levels {
   }
 
   levelOf(routines: readonly Routine[]): ParLevel {
+    const atLevel = (level: ParLevel, devices: readonly DeviceType[] = []): { level: ParLevel; device: DeviceType }[] =>
+      devices.map((device) => ({ level, device }));
     const stated = routines.flatMap(({ fields }) => {
+      const gangDims = acc.withDevices<number>(fields, "gangDim");
       const levels = [
-        ...acc
-          .withDevices<number>(fields, "gangDim")
-          .map(({ value, device }) => ({ level: `gang_dim${value}`, device })),
-        ...Object.entries({
-          gang_dim1: fields.gang,
-          worker: fields.worker,
-          vector: fields.vector,
-          seq: fields.seq,
-        }).flatMap(([level, devices = []]) => devices.map((device) => ({ level, device }))),
+        ...gangDims.map(({ value, device }) => ({ level: GANG_LEVELS[value - 1], device })),
+        ...atLevel("gang_dim1", fields.gang),
+        ...atLevel("worker", fields.worker),
+        ...atLevel("vector", fields.vector),
+        ...atLevel("seq", fields.seq),
       ];
       return acc.selectFor(fields, levels, this.device);
     });
-    return (stated[0]?.level as ParLevel | undefined) ?? "seq";
+    return stated[0]?.level ?? "seq";
   }
 
   routineRank(procedure: Operation): number {
     return routineRanks[this.routineLevel(procedure)];
   }
 
-  /** The rank of the routine that an op calls. Anything else is sequential. */
+  /** Returns the rank of the routine that an op calls. Any other op is sequential. */
   calledRank(op: Operation): number {
     const callee = this.symbols.get(calledSymbol(op) ?? "");
     return callee ? this.routineRank(callee) : SEQUENTIAL;
   }
 
-  /** The outermost level that the loops and calls within an op state. Of the loops' levels, only those that `count` do. */
+  /**
+   * Returns the rank of the outermost level that the loops and calls within an op request. `counts` filters the loops'
+   * levels.
+   */
   rankWithin(outer: Operation, counts: (dim: ParDim) => boolean = () => true): number {
     let rank = SEQUENTIAL;
     outer.walk((op) => {

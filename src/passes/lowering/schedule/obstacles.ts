@@ -1,15 +1,15 @@
-/** Puts into words why a loop must run in order. */
+/** Explains in words why a loop must run sequentially. */
 import { loadedAddress } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { decode } from "../../../source/text.ts";
 import type { Dependence } from "../../analysis/dependence.ts";
 import type { Effect } from "../../analysis/effects.ts";
 import { sourceName } from "../../../source/source-names.ts";
-import { calledSymbol, enclosingValues, variableName } from "../../analysis/variables.ts";
+import { calledSymbol, outermostValue, variableName } from "../../analysis/variables.ts";
 
-/** What a pointer leads to has the pointer's name. */
+/** Names a variable for a message. The target of a pointer takes the pointer's name. */
 export function nameForMessage(address: Value): string {
-  for (let next: Value | undefined = address; next; next = loadedAddress(enclosingValues(next).at(-1)?.definingOp)) {
+  for (let next: Value | undefined = address; next; next = loadedAddress(outermostValue(next).definingOp)) {
     const name = variableName(next);
     if (name) return `'${decode(name)}'`;
   }

@@ -1,6 +1,11 @@
-/** Tiling changes the order of a nest's iterations, so it needs the same proof as running them in parallel. */
+/**
+ * Keeps a `tile` clause only where tiling is safe. Tiling reorders a nest's iterations, so it needs the same proof as
+ * running them in parallel.
+ *
+ *     acc.loop auto tile(8, 8) { a[i][j] = b[i][j] }        ->      acc.loop independent tile(8, 8) { ... }
+ *     acc.loop auto tile(8, 8) { a[i][j] = a[i-1][j+1] }    ->      acc.loop auto collapse(1) { ... }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";
@@ -14,7 +19,7 @@ export const proveTiles = definePass("acc-prove-tiles", {
 the clause is given the \`private\` and \`reduction\` clauses that \`acc-loop-schedule\` would give it.`,
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
-    const device = options["device-type"] as DeviceType;
+    const device = options["device-type"];
     const tiled = module
       .collect(acc.LoopOp)
       .filter(({ fields }) => acc.perDevice.tile.readFor(fields, device).length > 0);

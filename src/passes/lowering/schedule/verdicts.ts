@@ -1,4 +1,4 @@
-/** Decides which loops may run in parallel, and gives them the clauses that they lack for it. */
+/** Decides which loops may run in parallel, and adds the clauses that they need to do so. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -10,7 +10,7 @@ import { findDependence } from "../../analysis/dependence.ts";
 import { leavesLanesFree } from "../../analysis/device-code.ts";
 import { Effects, type Effect } from "../../analysis/effects.ts";
 import { LoopValues } from "../../analysis/loop-values.ts";
-import { Afterlife } from "../../analysis/scalars.ts";
+import { LiveOut } from "../../analysis/scalars.ts";
 import { variableName } from "../../analysis/variables.ts";
 import { reductionsBy } from "../kernels/repeatable.ts";
 import type { Loop } from "../loops.ts";
@@ -19,13 +19,18 @@ import type { Levels } from "./levels.ts";
 import { explain, nameForMessage } from "./obstacles.ts";
 
 export interface Verdict {
-  /** Why it must run in order, if it must. Empty where the program says so. */
+  /** Why the loop must run sequentially, if it must. The text is empty if the program itself asks for that. */
   readonly obstacle?: string;
-  /** Whether the iterations that one gang gets must run in order. */
+  /** Whether the iterations that one gang receives must run in order. */
   readonly changesGangState?: boolean;
-  /** Whether it may change what its bounds were computed from, so that a gang which starts late would find others. */
+  /**
+   * Whether the loop may change what its bounds are computed from, so that a gang that starts late would see other
+   * bounds.
+   */
   readonly changesBounds?: boolean;
-  /** Whether it is a proved loop without reductions, whose neighbouring iterations write neighbouring elements. */
+  /**
+   * Whether the loop was proved parallel, has no reductions, and writes adjacent elements in consecutive iterations.
+   */
   readonly isAdjacent?: boolean;
 }
 
@@ -34,7 +39,7 @@ const IN_ORDER: Verdict = { obstacle: "" };
 export class Verdicts {
   readonly memory: Effects;
   private readonly verdicts = new Map<Operation, Verdict>();
-  private readonly afterlife: Afterlife;
+  private readonly liveOut: LiveOut;
   private readonly recipes: Recipes;
   private readonly symbols: Map<string, Operation>;
 
@@ -45,7 +50,7 @@ export class Verdicts {
   ) {
     this.symbols = symbolsOf(module);
     this.memory = new Effects(this.symbols);
-    this.afterlife = new Afterlife(this.memory);
+    this.liveOut = new LiveOut(this.memory);
     this.recipes = new Recipes(module, this.symbols);
   }
 
@@ -64,18 +69,21 @@ export class Verdicts {
     return this.of(loop).obstacle === undefined;
   }
 
-  /** Whether a loop's first `levels` levels may run in any order. If so, it is given the clauses that this needs. */
+  /**
+   * Decides whether a loop's first `levels` levels may run in any order. If they may, this adds the clauses that the
+   * loop needs.
+   */
   judge(loop: Loop, levels: number): Verdict {
     const mode = this.levels.modeOf(loop);
     if (mode === "seq" || loop.closest((op) => op.is(acc.SerialOp))) return IN_ORDER;
     if (loop.fields.step.length === 0) return { obstacle: "its iterations cannot be counted beforehand" };
-    this.afterlife.prepare(loop);
+    this.liveOut.prepare(loop);
     const values = new LoopValues(loop, this.memory);
     const stated = mode === "independent";
     const { missing, settled, carried, serial, unproved, changesGangState } = new ScalarExaminer(
       loop,
       values,
-      this.afterlife,
+      this.liveOut,
       stated,
     ).examine();
     if (serial) return { obstacle: `no reduction can do what its iterations do to ${nameForMessage(serial)}` };
@@ -85,7 +93,8 @@ export class Verdicts {
     if (dependence && carried) return { obstacle: `${nameForMessage(carried)} carries a value between iterations` };
     if (dependence) return { obstacle: explain(dependence) };
 
-    // The program vouches for what it says is independent, but not for the results that the gangs leave in scalars.
+    // The program vouches for a loop that it calls independent, but not for the results that the gangs leave in
+    // scalars.
     const results = missing.flatMap(({ address, need }) =>
       need.kind === "private" ? [] : this.memory.at(loop, address, true),
     );
@@ -93,7 +102,7 @@ export class Verdicts {
     const changesBounds = mayChangeBounds(values, changes);
     const reduces = loop.fields.reductionOperands.length > 0 || missing.some(({ need }) => need.kind === "reduction");
     const [outer, construct] = [loop.closest((op) => op.is(acc.LoopOp)), loop.closest(acc.isComputeOp)];
-    // Such a loop gets no lanes, and would only round differently.
+    // Such a loop would get no lanes, so a reduction would only change its rounding.
     const isPlain = !stated && outer && construct?.is(acc.ParallelOp) && this.levels.statedDims(loop).length === 0;
     if (isPlain && reduces && loop.fields.reductionOperands.length === 0) return IN_ORDER;
     const isAdjacent = isPlain && !reduces && leavesLanesFree(outer) && writesAdjacently(values, construct);
@@ -110,7 +119,10 @@ export class Verdicts {
   }
 }
 
-/** With `writes`, only those count, and only where a bound names their variable. */
+/**
+ * Whether a loop may change what its bounds read. If `writes` is given, only those count, and only where a bound reads
+ * the same variable.
+ */
 function mayChangeBounds({ prelude, memory, changes }: LoopValues, writes: readonly Effect[] | undefined): boolean {
   const reads = [...prelude].flatMap((op) => (acc.isEntryOp(op) ? [] : memory.throughout(op)));
   const families = new Set(writes?.map(({ origin }) => origin?.family));
