@@ -5,12 +5,12 @@ import type { Input } from "../driver/inputs.ts";
 import type { ModuleFile } from "../openacc/front-end.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 
-/** Standard output, unless it has a file or a folder. */
+/** A destination with neither a file nor a folder is standard output. */
 export interface Destination {
   readonly file?: string;
   readonly folder?: string;
   readonly extension: string;
-  /** By input, a longer name where several would get the same one. */
+  /** A longer output name for each input that would otherwise share its name with another. */
   readonly names?: ReadonlyMap<string, string>;
 }
 
@@ -24,7 +24,9 @@ function commonFolder(paths: readonly string[]): string {
   return folder;
 }
 
-/** Inputs of one stem keep the folders that tell them apart, and if need be their extensions. */
+/**
+ * Names the inputs that share a stem. They keep the folders that tell them apart, and if necessary their extensions.
+ */
 function longerNames(paths: readonly string[]): Map<string, string> {
   const byStem = new Map<string, string[]>();
   for (const path of new Set(paths)) byStem.set(stem(path), [...(byStem.get(stem(path)) ?? []), path]);
@@ -53,16 +55,19 @@ export function destinationFor(paths: readonly string[], { file, folder, extensi
 
 /** Throws a `Failure` if the output is one of the inputs. Links and other spellings of a path are seen through. */
 export function refuseOverwrite(output: string | undefined, inputs: Iterable<string>): void {
-  const stamp =
-    output === undefined || output === "-" || output.startsWith("/dev/") ? undefined : diskFiles.stamp(output);
+  if (output === undefined || output === "-" || output.startsWith("/dev/")) return;
+  const stamp = diskFiles.stamp(output);
   if (stamp === undefined) return;
-  // An existing output is commonplace, and an input may depend on hundreds of system headers.
-  const mayBe = (path: string): boolean => basename(path) === basename(output!) || !path.startsWith("/usr/include/");
+  // The output often exists, and an input may depend on hundreds of system headers, so most of those are not examined.
+  const mayBe = (path: string): boolean => basename(path) === basename(output) || !path.startsWith("/usr/include/");
   if ([...inputs].some((path) => mayBe(path) && diskFiles.stamp(path) === stamp))
     throw new Failure("file", `the output '${output}' would overwrite an input`);
 }
 
-/** Undefined for standard output. `inputs` are the files that the output is made from. */
+/**
+ * Returns an input's output path, or undefined for standard output. `inputs` are the files that the output is made
+ * from.
+ */
 export function outputPath(
   input: string,
   { file, folder, extension, names }: Destination,
@@ -73,7 +78,7 @@ export function outputPath(
   return path;
 }
 
-/** Which module files to write: all, or only those that would otherwise stay behind in an older version. */
+/** Which module files to write: all of them, or only those whose older version would otherwise remain. */
 export type ModuleWriting = "all" | "existing";
 
 /** A module file that has not changed keeps its date, so that what depends on it is not rebuilt. */

@@ -7,7 +7,7 @@ import { printable } from "../source/render.ts";
 import type { ResolvedDiagnostic } from "../source/resolved.ts";
 import { toolFolders } from "./source-command.ts";
 
-/** A line for standard error, or nothing if the folders among `paths` have none of the headers. */
+/** Returns a note for standard error, or an empty string if the folders among `paths` hold none of the headers. */
 export function headerAdvice(missing: readonly ResolvedDiagnostic[], paths: readonly string[]): string {
   const names = missing.flatMap(({ message }) => /^cannot find '([^./'][^']*)'/.exec(message)?.[1] ?? []);
   const patterns = names.map((name) => `**/${escapePath(name)}`);
@@ -16,7 +16,7 @@ export function headerAdvice(missing: readonly ResolvedDiagnostic[], paths: read
       .sort()
       .map((name) => join(cwd, name)),
   );
-  // Of several headers with one name, only the user knows which is meant.
+  // If several headers have one name, only the user knows which is meant.
   const folders = names.flatMap((name) => {
     const places = found.filter((path) => `/${path}`.endsWith(`/${name}`));
     return places.length === 1 ? places[0].slice(0, -name.length).replace(/\/$/, "") || "." : [];

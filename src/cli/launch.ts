@@ -11,7 +11,10 @@ import { buildId, cacheFolder } from "../node/package.ts";
 import { namedCommand } from "./command-names.ts";
 import type * as Main from "./main.ts";
 
-/** A cache holds the functions that have run. It is written again after its first few uses, which add to them. */
+/**
+ * A cache holds only the functions that have run, so it is rewritten after each of its first few uses, which run more
+ * of them.
+ */
 const generations = 3;
 
 /** The first line of a cached value. Each chunk's source and code follow it. */
@@ -26,10 +29,15 @@ interface Chunk {
 
 function kindOfInputs(args: readonly string[]): string {
   const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
-  return cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
+  if (cpp) return "cpp";
+  if (c) return "c";
+  return fortran ? "fortran" : "any";
 }
 
-/** The folder is named for the code's hash, since V8 would run a cache made from any source of the same length. */
+/**
+ * Returns the cache file's path. Its folder is named for the code's hash, since V8 would accept a cache made from any
+ * source of the same length.
+ */
 function cachePath(args: readonly string[], size: Size): string | undefined {
   const folder = cacheFolder(buildId);
   const command = namedCommand(args) ?? "compile";
@@ -37,7 +45,10 @@ function cachePath(args: readonly string[], size: Size): string | undefined {
   return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}-${size}`;
 }
 
-/** These are slow to load and seldom used. Commander asks for `child_process` as it loads, and never uses it for us. */
+/**
+ * Loads one of Node's modules. Three are slow to load and seldom used, so they load on first use. Commander imports
+ * `child_process`, and never uses it for us.
+ */
 function builtIn(name: string): unknown {
   /* eslint-disable @typescript-eslint/no-require-imports */
   if (["node:child_process", "node:tty", "node:v8"].includes(name))
@@ -45,18 +56,24 @@ function builtIn(name: string): unknown {
   return name === "node:process" ? process : require(name);
 }
 
-/** A cache also says which functions ran often, and V8 compiles those at once, which a smaller input does not repay. */
+/**
+ * Each size has its own cache. A cache also records which functions ran often, and V8 compiles those at once, which a
+ * smaller input does not repay.
+ */
 type Size = "small" | "medium" | "large" | "resident" | "worker";
 
 function sizeOfInputs(args: readonly string[]): Size {
   let bytes = 0;
-  const large = args.slice(namedCommand(args) ? 1 : 0).some((arg, index, { [index - 1]: previous = "" }) => {
-    if (arg[0] === "-" || /^-[oIJ]$|^--out/.test(previous) || arg.length > 250) return false;
-    const status = existsSync(arg) ? statSync(arg) : undefined;
-    return status !== undefined && (status.isDirectory() || (bytes += status.size) > 40_000);
-  });
+  const given = args.slice(namedCommand(args) ? 1 : 0);
+  for (const [index, arg] of given.entries()) {
+    if (arg[0] === "-" || /^-[oIJ]$|^--out/.test(given[index - 1] ?? "") || arg.length > 250) continue;
+    if (!existsSync(arg)) continue;
+    const status = statSync(arg);
+    bytes += status.size;
+    if (status.isDirectory() || bytes > 40_000) return "large";
+  }
   // C++ brings in much of its library's code.
-  return large ? "large" : bytes > 3500 || kindOfInputs(args) === "cpp" ? "medium" : "small";
+  return bytes > 3500 || kindOfInputs(args) === "cpp" ? "medium" : "small";
 }
 
 /**
@@ -65,13 +82,13 @@ function sizeOfInputs(args: readonly string[]): Size {
  * Loading `node:v8` takes longer than this saves on a small input.
  */
 function tuneV8(size: Size): void {
-  // The flags are the process's, and its main thread has chosen them.
+  // V8's flags belong to the process, so a worker uses those that the main thread chose.
   if (size === "small" || size === "worker") return;
   const flags = ["--no-flush-bytecode", "--no-incremental-marking", "--semi-space-growth-factor=16"];
   if (size === "resident") flags.push("--no-allocation-site-pretenuring", "--max-inlined-bytecode-size-cumulative=200");
   else if (process.versions.v8.startsWith("11."))
     flags.push("--no-turbo-inlining", "--no-turbo-loop-peeling", "--no-turbo-escape", "--interrupt-budget=120000");
-  const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
+  const { setFlagsFromString }: typeof import("node:v8") = require("node:v8");
   setFlagsFromString(flags.join(" "));
 }
 
@@ -85,7 +102,7 @@ function removeOldBuilds(folder: string): void {
   }
 }
 
-/** It is `import()`, which code from the cache cannot use for itself. */
+/** The type of `import()`, which code from the cache cannot call directly. */
 export type ImportPackage = (name: string) => Promise<unknown>;
 
 export class Launcher {
@@ -107,17 +124,18 @@ export class Launcher {
 
   private readCache(bytes: Buffer): void {
     let at = bytes.indexOf(10) + 1;
-    const [generation, ...chunks] = JSON.parse(bytes.toString("latin1", 0, at)) as Contents;
-    for (const chunk of chunks) {
-      this.chunks.set(chunk[0], {
-        source: bytes.subarray(at, (at += chunk[1])),
-        code: bytes.subarray(at, (at += chunk[2])),
-      });
+    const [generation, ...chunks]: Contents = JSON.parse(bytes.toString("latin1", 0, at));
+    for (const [name, sourceLength, codeLength] of chunks) {
+      const middle = at + sourceLength;
+      const end = middle + codeLength;
+      this.chunks.set(name, { source: bytes.subarray(at, middle), code: bytes.subarray(middle, end) });
+      at = end;
     }
     this.generation = generation;
   }
 
   get main(): typeof Main {
+    // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- The chunk is the bundled main.ts.
     return this.require("./main.js") as typeof Main;
   }
 
@@ -129,10 +147,12 @@ export class Launcher {
     let chunk = this.chunks.get(name);
     if (chunk?.script) return chunk.exports;
     const filename = `${import.meta.dirname}/${buildId}${name.slice(1)}`;
-    if (!chunk) this.chunks.set(name, (chunk = { source: readFileSync(filename) }));
+    chunk ??= { source: readFileSync(filename) };
+    this.chunks.set(name, chunk);
     chunk.script = new Script(chunk.source.toString("latin1"), { filename, cachedData: chunk.code });
     this.incomplete ||= chunk.script.cachedDataRejected !== false;
-    return (chunk.exports = chunk.script.runInThisContext()(this.require, this.importModule, import.meta.dirname));
+    chunk.exports = chunk.script.runInThisContext()(this.require, this.importModule, import.meta.dirname);
+    return chunk.exports;
   };
 
   saveCache(): void {
@@ -143,11 +163,11 @@ export class Launcher {
       const parts = [...this.chunks].map(([name, { source, code, script }]) => ({
         name,
         source,
-        code: script?.createCachedData() ?? code!,
+        code: script?.createCachedData() ?? code ?? Buffer.alloc(0),
       }));
       const contents: Contents = [
         generation + 1,
-        ...parts.map(({ name, source, code }) => [name, source.length, code.length] as Contents[1]),
+        ...parts.map(({ name, source, code }): Contents[1] => [name, source.length, code.length]),
       ];
       return [Buffer.from(`${JSON.stringify(contents)}\n`), ...parts.flatMap(({ source, code }) => [source, code])];
     });

@@ -12,7 +12,7 @@ import { exitStatus } from "./exit-status.ts";
 import type { WorkRequest } from "./jobs/worker.ts";
 import { print, printDiagnostics, printError, recorded } from "./output.ts";
 
-/** Only the one that runs is loaded. */
+/** The commands' modules. Only the one that runs is loaded. */
 const commands: Readonly<Record<CommandName, () => Promise<{ command(name: string): Command }>>> = {
   compile: () => import("./commands/compile.ts"),
   build: () => import("./commands/build.ts"),
@@ -84,7 +84,7 @@ export function main(args: string[]): Promise<void> {
   return run(args).catch(report);
 }
 
-/** The resident compiler's entry point. It gives the status. */
+/** The resident compiler's entry point. It returns the exit status. */
 export async function runFor(client: Caller, args: string[]): Promise<number> {
   setCaller(client);
   await main(args);
@@ -102,7 +102,7 @@ export async function work(request: WorkRequest): Promise<unknown> {
   return (await import("./jobs/worker.ts")).work(request);
 }
 
-/** Runs a command for `acclower test`, and keeps what it gives. */
+/** Runs a command for `acclower test`, and records its output. */
 export async function capture({ folder, args, input = "" }: CaptureRequest): Promise<Capture> {
   const [home, outer] = [process.cwd(), caller()];
   process.chdir(folder);

@@ -8,7 +8,7 @@ import { renderDiagnostic, type Paint } from "../source/render.ts";
 import { hasErrors, internalError, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { exitStatus } from "./exit-status.ts";
 
-/** What a command gives while a test runs it. The outputs are byte strings. */
+/** The output of a command that a test runs. The streams are byte strings. */
 export interface Recording {
   stdout: string;
   stderr: string;
@@ -17,9 +17,10 @@ export interface Recording {
 
 let recording: Recording | undefined;
 
-/** Keeps all the output of `run`, which does not throw. */
+/** Records all the output of `run`, which must not throw. */
 export async function recorded(run: () => Promise<void>): Promise<Recording> {
-  const kept = (recording = { stdout: "", stderr: "", diagnostics: [] });
+  const kept: Recording = { stdout: "", stderr: "", diagnostics: [] };
+  recording = kept;
   await run();
   recording = undefined;
   return kept;
@@ -29,7 +30,7 @@ export const isRecorded = (): boolean => recording !== undefined;
 
 let hasStatusLine = false;
 
-/** Replaces the terminal's last line. Any other output takes it away first. */
+/** Replaces the terminal's last line. Any other output erases that line first. */
 export function setStatusLine(text: string): void {
   if (!hasStatusLine && text === "") return;
   hasStatusLine = false;
@@ -40,7 +41,10 @@ export function setStatusLine(text: string): void {
 function write(stream: Stream, bytes: Uint8Array): void {
   if (hasStatusLine) setStatusLine("");
   const name = stream === "stdout" ? "stdout" : "stderr";
-  if (recording) return void (recording[name] += Buffer.from(bytes).toString("latin1"));
+  if (recording) {
+    recording[name] += Buffer.from(bytes).toString("latin1");
+    return;
+  }
   try {
     caller().write(stream, bytes);
   } catch (error) {
@@ -66,7 +70,7 @@ export function reachesTerminal(descriptor: 1 | 2): boolean {
   return !recording && caller().isTerminal(descriptor);
 }
 
-/** Node judges a terminal by the environment alone. */
+/** Whether to use colour. Node decides from the environment alone whether a terminal has it. */
 export function showsColor(descriptor: 1 | 2): boolean {
   return reachesTerminal(descriptor) && tty.WriteStream.prototype.hasColors();
 }

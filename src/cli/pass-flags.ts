@@ -16,7 +16,7 @@ export interface WatchFlags {
   readonly mlirPrintDebuginfo?: boolean;
   readonly mlirPrettyDebuginfo?: boolean;
   readonly mlirPrintLocalScope?: boolean;
-  /** CIR has its locations by default, as Clang's does. */
+  /** The value of `--emit`. CIR is printed with locations by default, as Clang's is. */
   readonly emit?: string;
 }
 
@@ -55,12 +55,15 @@ export function withWatchFlags<C extends Command>(command: C, verifyDefault: str
   return command;
 }
 
-/** Such output goes out at once, so that a crash does not lose it. Files must then take turns. */
+/**
+ * Whether IR is printed while passes run. That output is written at once, so that a crash does not lose it, and files
+ * must then be compiled one at a time.
+ */
 export function printsWhileRunning(flags: WatchFlags): boolean {
   return Boolean(flags.dumpPassPipeline || flags.mlirPrintIrBeforeAll || flags.mlirPrintIrAfterAll);
 }
 
-/** They ask for what we always do. */
+/** These flags ask for what we always do. */
 const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading"];
 
 export function pluginOption(): Option {
@@ -105,7 +108,9 @@ export function withPassFlags<C extends Command>(command: C, verifyDefault = "tr
   return command;
 }
 
-/** Passes are told by their shape, so that a run without any does not load them. */
+/**
+ * Whether an argument names a pass. It goes by the argument's form, so that a run without passes need not load them.
+ */
 export function namesPass({ options }: Command, arg: string, previous: string | undefined): boolean {
   if (options.some(({ short, long, required }) => required && previous && [short, long].includes(previous)))
     return false;

@@ -9,7 +9,7 @@ import { decode } from "../source/text.ts";
 import { printBytes, printError } from "./output.ts";
 import { printsWhileRunning, type WatchFlags } from "./pass-flags.ts";
 
-/** In milliseconds, by the name of a pass or a stage. */
+/** Times in milliseconds, keyed by the name of a pass or a stage. */
 export class Times extends Map<string, number> {
   add(times: Iterable<readonly [string, number]>): void {
     for (const [name, time] of times) this.set(name, (this.get(name) ?? 0) + time);

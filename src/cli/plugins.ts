@@ -8,12 +8,16 @@ import { readFile } from "../node/files.ts";
 import { packageRoot } from "../node/package.ts";
 import { spanOf } from "../ir/module.ts";
 import type { Pass } from "../passes/pass.ts";
+import { messageOf } from "../source/errors.ts";
 import { UsageError } from "../source/failure.ts";
 
 const LIBRARY = "acclower.library";
 const asUrl = (code: string): string => `data:text/javascript,${encodeURIComponent(code)}`;
 
-/** Ops are known by the identity of their definitions, so an installed copy of the library would match none of ours. */
+/**
+ * Makes "acclower" resolve to this copy of the library. Ops are recognized by the identity of their definitions, so an
+ * installed copy would match none of ours.
+ */
 function shareLibrary(): void {
   if (!Reflect.defineProperty(globalThis, LIBRARY, { value: { ...library } })) return;
   const url = asUrl(`export const { ${Object.keys(library).join()} } = globalThis["${LIBRARY}"];`);
@@ -24,13 +28,11 @@ function shareLibrary(): void {
 }
 
 function isPass(value: unknown): value is Pass {
-  const { name, run } = Object(value) as Partial<Pass>;
+  const { name, run }: Partial<Pass> = Object(value);
   return typeof name === "string" && typeof run === "function";
 }
 
-const wordsOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
-/** What such a pass throws is its author's fault, and not ours. */
+/** Wraps a plugin's pass, so that what it throws is reported as the plugin's error and not as our bug. */
 function guarded(pass: Pass, url: string): Pass {
   const run: Pass["run"] = (module, context) => {
     const fail = (why: string): void =>
@@ -40,24 +42,23 @@ function guarded(pass: Pass, url: string): Pass {
       if (result instanceof Promise) fail("it gave a promise, and must finish before it returns");
     } catch (error) {
       const place = error instanceof Error ? error.stack?.split("\n").find((line) => line.includes(url)) : undefined;
-      fail(`${wordsOf(error)}${place ? `, ${place.trim()}` : ""}`);
+      fail(`${messageOf(error)}${place ? `, ${place.trim()}` : ""}`);
     }
   };
   return { ...pass, summary: pass.summary ?? "", run };
 }
 
-/** Each export that is a pass, or an array of them. */
+/** Imports a plugin, and returns each export that is a pass or an array of passes. */
 export async function loadPasses(path: string): Promise<Pass[]> {
-  // A resident compiler could not see that a module which it has imported has changed.
+  // A resident compiler would not notice changes to a module that it has already imported.
   caller().leave?.();
   readFile(path);
   shareLibrary();
   const url = pathToFileURL(resolve(path)).href;
-  const importModule = modules.createRequire(join(packageRoot, "bin", "acclower.js"))("./import.js") as (
-    url: string,
-  ) => Promise<object>;
+  const require = modules.createRequire(join(packageRoot, "bin", "acclower.js"));
+  const importModule: (url: string) => Promise<object> = require("./import.js");
   const exported = await importModule(url).catch((error: unknown) => {
-    throw new UsageError(`cannot load the plugin '${path}': ${wordsOf(error)}`);
+    throw new UsageError(`cannot load the plugin '${path}': ${messageOf(error)}`);
   });
   const passes = new Set(Object.values(exported).flat().filter(isPass));
   if (passes.size === 0) throw new UsageError(`the plugin '${path}' exports no pass; make one with 'definePass'`);

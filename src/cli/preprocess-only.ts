@@ -16,17 +16,20 @@ interface Extras {
   readonly listsMacros?: boolean;
   /** Whether a header that cannot be found is no error, and counts as read under the name that the source gives it. */
   readonly listsMissing?: boolean;
-  /** Is given the files that were read, for each input that has no error. */
+  /** This is called with the files that were read, for each input that has no error. */
   readonly onRead?: (input: Input, files: readonly string[]) => void;
 }
 
-/** Fortran's `include` lines are not the preprocessor's. Their faults are left for the compiler to report. */
+/**
+ * Reads Fortran's `include` lines, which the preprocessor does not handle. Their errors are left for the compiler to
+ * report.
+ */
 async function readIncludeLines(file: SourceFile, context: PreprocessContext): Promise<void> {
   const { readSource } = await import("../fortran/source/index.ts");
   readSource(file, { ...context, diagnostics: new Diagnostics() });
 }
 
-/** Without a destination, the text is dropped. */
+/** Preprocesses each input. Without a destination, the text is discarded. */
 export async function preprocessOnly(
   inputs: readonly Input[],
   destination: Destination | undefined,

@@ -31,7 +31,8 @@ export class ProgramCommand extends SourceCommand {
   async programInputs(paths: readonly string[]): Promise<Input[]> {
     const { p: database } = this.opts<{ p?: string }>();
     if (paths.length === 0 && database === undefined) throw new UsageError("give a file, a folder, or -p");
-    const inputs = await this.inputsBelow(paths.length > 0 ? paths : pathsIn(database!, warnOfForeign), true);
+    const roots = paths.length === 0 && database !== undefined ? pathsIn(database, warnOfForeign) : paths;
+    const inputs = await this.inputsBelow(roots, true);
     if (inputs.length > 0) return inputs;
     throw new Failure("file", `there is no C, C++ or Fortran file in '${paths.join("', '") || database}'`);
   }
@@ -42,8 +43,8 @@ function warnOfForeign(path: string): void {
 }
 
 /**
- * The C, C++ and Fortran files of a compilation database: relative if they are below the current folder. `leaveOut` is
- * given each file that has the name of one, but is built as something else.
+ * Returns the C, C++ and Fortran files of a compilation database, as relative paths if they are below the current
+ * folder. `leaveOut` is called for each file that is named like one, but is built as something else.
  */
 export function pathsIn(database: string, leaveOut?: (path: string) => void): string[] {
   const paths = [...readDatabase(database, diskFiles).values()].flatMap(({ path, builds }) => {

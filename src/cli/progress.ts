@@ -1,7 +1,7 @@
 /** A count on the terminal's last line, once a run has taken long enough to wonder about. */
 import { reachesTerminal, setStatusLine } from "./output.ts";
 
-/** In milliseconds. */
+/** The milliseconds that pass before progress is shown. */
 const patience = 1000;
 
 export class Progress {
@@ -14,7 +14,9 @@ export class Progress {
   ) {}
 
   show(remaining: number): void {
-    if (Date.now() - this.start < patience || !(this.onTerminal ??= reachesTerminal(2))) return;
+    if (Date.now() - this.start < patience) return;
+    this.onTerminal ??= reachesTerminal(2);
+    if (!this.onTerminal) return;
     setStatusLine(`${this.total - remaining} of ${this.total} ${this.things}`);
   }
 

@@ -13,10 +13,10 @@ import { diskFiles, isFolder, readInput } from "../node/files.ts";
 import { realPathOf } from "../source/environment.ts";
 import { UsageError } from "../source/failure.ts";
 
-/** The source files that tools leave in a project are no part of its program. */
+/** The folders in which tools leave source files that are not part of the program. */
 export const toolFolders = ["**/CMakeFiles/**", "**/node_modules/**"];
 
-/** Help for flags that commander cannot parse. */
+/** Formats the help for flags that commander cannot parse. */
 export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {
   const rows = flags.flatMap(({ names: [name], value, joined, summary }) => {
     const term = value === undefined ? name : `${name}${joined ? "" : " "}<${value}>`;
@@ -26,7 +26,7 @@ export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help
   return [`\n${title}:`, ...rows.map(([term, summary]) => help.formatItem(term, width, summary, help))].join("\n");
 }
 
-/** An empty entry is the current folder. */
+/** Splits a search path. An empty entry means the current folder. */
 function foldersIn(list: string | undefined): string[] {
   return list ? list.split(":").map((folder) => folder || ".") : [];
 }
@@ -36,7 +36,7 @@ export class SourceCommand extends Command {
   readonly warningFlags: WarningFlags = {};
   /** A warning for each flag that asks for something that a built program will lack. */
   readonly flagWarnings: string[] = [];
-  /** For each file on the command line, what the last `-x` before it says. */
+  /** The language that the last `-x` before it gives each file on the command line. */
   private readonly languages = new Map<string, string | undefined>();
   private responseFiles: string[] = [];
 
@@ -47,7 +47,7 @@ export class SourceCommand extends Command {
     this.addHelpText("after", () => flagHelp("Warning options", warningFlags, this.createHelp()));
   }
 
-  /** Returns how many arguments it took. */
+  /** Applies the flag at `index`. Returns how many arguments it consumed, which is 0 if the flag is unknown. */
   protected takeFlag(args: readonly string[], index: number): number {
     return (
       applyFlag(sourceFlags, this.flags, args, index) ||
@@ -65,7 +65,7 @@ export class SourceCommand extends Command {
     while (index < args.length && args[index] !== "--") {
       const own = this.options.find(({ short, long }) => args[index] === short || args[index] === long);
       const taken = own ? 0 : this.takeFlag(args, index);
-      // Another compiler's flag is not to be taken for `-p` with a path joined to it.
+      // Another compiler's flag, such as `-pg`, must not be read as `-p` with a path joined to it.
       if (taken === 0 && /^-p./.test(args[index]) && !existsSync(args[index].slice(2)))
         throw new UsageError(`unknown option '${args[index]}'`);
       const length = taken || (own?.required ? 2 : 1);
@@ -89,7 +89,7 @@ export class SourceCommand extends Command {
     ];
   }
 
-  /** A `-x` applies to the files after it, or to all if it is after all. */
+  /** Returns a file's flags. A `-x` applies to the files after it, or to every file if it comes after the last one. */
   protected flagsFor(path: string): SourceFlags {
     const isPlaced = this.languages.has(path) && [...this.languages.values()].some((name) => name !== undefined);
     const language = isPlaced ? this.languages.get(path) : this.flags.language;
@@ -98,7 +98,10 @@ export class SourceCommand extends Command {
     return { ...this.flags, language, systemFolders: [...this.flags.systemFolders, ...system] };
   }
 
-  /** How to read each path. `-` is standard input. Of a file's builds in the database, it takes the last, or `every` one. */
+  /**
+   * Returns the input for each path, where `-` is standard input. If the compilation database has several builds of a
+   * file, this takes the last one, or all of them if `every` is set.
+   */
   async inputs(paths: readonly string[], every = false): Promise<Input[]> {
     return this.inputsWith(paths.includes("-") ? await readInput() : "", paths, every);
   }
@@ -122,7 +125,7 @@ export class SourceCommand extends Command {
     });
   }
 
-  /** The same, where a folder stands for the source files below it, in sorted order. */
+  /** Does what `inputs` does, except that a folder stands for the source files below it, in sorted order. */
   async inputsBelow(paths: readonly string[], every = false): Promise<Input[]> {
     const files: string[][] = [];
     for (const path of paths) {

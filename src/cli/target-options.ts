@@ -32,7 +32,7 @@ export function targetOf(command: Command): Target {
   return { device, deviceType: deviceType ?? targetDevices[device].deviceType };
 }
 
-/** As much of the target as the command line gives. */
+/** Returns the parts of the target that the command line states. */
 export function askedTarget(command: Command): Partial<Target> {
   const { device, deviceType } = command.opts<Partial<Target>>();
   return { device: command.getOptionValueSource("device") === "default" ? undefined : device, deviceType };

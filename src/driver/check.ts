@@ -25,7 +25,7 @@ export interface CheckedFile extends Pick<Outcome<Checked>, "diagnostics" | "val
   readonly input: Input;
 }
 
-/** These say that we lack something, not that the program is wrong. */
+/** These rules report that we lack a file, not that the program is wrong. */
 const lacking = ["missing-include", "missing-module"];
 /** A routine that a fix makes may call another that needs one, and so on. */
 const MOST_ROUNDS = 50;
@@ -39,7 +39,10 @@ export function checkJob(analysis: Analysis): Checked {
   return { ...summarizeUnit(analysis), included: sources.map((path) => resolve(path)) };
 }
 
-/** The same, and slower: where the source alone cannot show what its device code calls, the file is lowered too. */
+/**
+ * Checks a file as `checkJob` does. If the source alone cannot show what its device code calls, this also lowers the
+ * file, which is slower.
+ */
 export async function thoroughCheckJob(
   analysis: Analysis,
   { devices = [defaultDeviceType] }: CheckOptions,
@@ -66,7 +69,7 @@ function withoutFragments(files: readonly CheckedFile[]): CheckedFile[] {
   return files.filter(({ input, diagnostics }) => !hasErrors(diagnostics) || !included.has(resolve(input.path)));
 }
 
-/** Every file's diagnostics and the program's. */
+/** Returns the diagnostics of every file, and those of the program as a whole. */
 export function programDiagnostics(all: readonly CheckedFile[], options: CheckOptions): ResolvedDiagnostic[] {
   const files = withoutFragments(all);
   const summaries = files.flatMap(({ value }) => value ?? []);
@@ -76,7 +79,7 @@ export function programDiagnostics(all: readonly CheckedFile[], options: CheckOp
   return inOrder(applyPolicy(found, options), files);
 }
 
-/** Only what may have kept a file from being understood in full. */
+/** Returns only the diagnostics that may have kept a file from being fully understood. */
 export function readingDiagnostics(files: readonly CheckedFile[]): ResolvedDiagnostic[] {
   const found = withoutFragments(files)
     .flatMap(ownDiagnostics)
@@ -84,7 +87,7 @@ export function readingDiagnostics(files: readonly CheckedFile[]): ResolvedDiagn
   return inOrder(found, files);
 }
 
-/** Each once, in the order of the files and then of their lines. */
+/** Removes repeated diagnostics, and sorts them by file and then by position. */
 export function inOrder(
   diagnostics: readonly ResolvedDiagnostic[],
   files: readonly CheckedFile[],
@@ -97,7 +100,7 @@ export function inOrder(
     if (!unique.has(key)) unique.set(key, diagnostic);
     if (site && !ranks.has(site.path)) ranks.set(site.path, ranks.size);
   }
-  const rankOf = ({ site }: ResolvedDiagnostic): number => (site ? ranks.get(site.path)! : -1);
+  const rankOf = ({ site }: ResolvedDiagnostic): number => (site && ranks.get(site.path)) ?? -1;
   return [...unique.values()].sort((a, b) => rankOf(a) - rankOf(b) || (a.site?.start ?? 0) - (b.site?.start ?? 0));
 }
 
@@ -114,7 +117,7 @@ function ownDiagnostics({ input: { options }, diagnostics }: CheckedFile): Resol
   });
 }
 
-/** On this thread, and reading only through the workspace. */
+/** Checks files on this thread, reading only through the workspace. */
 export async function checkFiles(
   inputs: readonly Input[],
   workspace: Workspace,
@@ -128,10 +131,10 @@ export async function checkFiles(
 }
 
 export interface Fixed {
-  /** By real path: the bytes of each file that changes, before and after. */
+  /** The bytes of each changed file before and after, keyed by its real path. */
   readonly files: ReadonlyMap<string, { readonly before: string; readonly after: string }>;
   readonly applied: number;
-  /** What is left to report of the fixed program. */
+  /** The diagnostics that remain in the fixed program. */
   readonly diagnostics: readonly ResolvedDiagnostic[];
 }
 

@@ -2,6 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { split } from "shlex";
 import { realPathOf, type FileSystem } from "../source/environment.ts";
+import { messageOf } from "../source/errors.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { decode } from "../source/text.ts";
 import { folderLists, type SourceFlags } from "./flags.ts";
@@ -15,13 +16,13 @@ interface Entry {
 }
 
 function isEntry(value: unknown): value is Entry {
-  const { directory, file, arguments: args, command } = Object(value) as Record<string, unknown>;
+  const { directory, file, arguments: args, command }: Record<string, unknown> = Object(value);
   const hasCommand = Array.isArray(args) ? args.every((arg) => typeof arg === "string") : typeof command === "string";
   return typeof directory === "string" && typeof file === "string" && hasCommand;
 }
 
 export interface RecordedFile {
-  /** Absolute, and spelled as in the database. */
+  /** The file's absolute path, as the database spells it. */
   readonly path: string;
   /** The flags of each different way in which it is built. There are none if it is in a language that we do not read. */
   readonly builds: SourceFlags[];
@@ -35,11 +36,14 @@ function entriesIn(path: string, text: string): { entry: Entry; command: readonl
     }
     return entries.map((entry) => ({ entry, command: entry.arguments ?? split(entry.command ?? "") }));
   } catch (error) {
-    throw new Failure("file", `'${path}' is not a compilation database: ${(error as Error).message}`);
+    throw new Failure("file", `'${path}' is not a compilation database: ${messageOf(error)}`);
   }
 }
 
-/** By real path, so that a file is found however it is named. `path` is the database or its folder. */
+/**
+ * Reads a database, keyed by real path so that a file is found however it is named. `path` is the database or its
+ * folder.
+ */
 export function readDatabase(path: string, files: FileSystem): Map<string, RecordedFile> {
   const found = files.stamp(path) === undefined ? resolve(path, "compile_commands.json") : path;
   const text = files.read(found);

@@ -1,4 +1,4 @@
-/** From an analysed file to its module: the rules first, and IR only if nothing is wrong. */
+/** Turns an analysed file into its module. The rules are checked first, and IR is emitted only if none is broken. */
 import { checkProgram, checkUnit, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
@@ -24,7 +24,10 @@ export function checkAlone(analysis: Analysis, devices?: ProgramOptions["devices
   return summary;
 }
 
-/** The same, where other files are given too. They may settle what is only a warning here, so that is left to `acrossFiles`. */
+/**
+ * Applies the rules to one of several files. The others may resolve what is only a warning here, so warnings are left
+ * to `acrossFiles`.
+ */
 export function checkAmongOthers(analysis: Analysis, policy: Policy): UnitSummary {
   const summary = summarizeUnit(analysis);
   for (const finding of applyPolicy(checkProgram([summary], { complete: false }), policy)) {
@@ -33,7 +36,10 @@ export function checkAmongOthers(analysis: Analysis, policy: Policy): UnitSummar
   return summary;
 }
 
-/** What the files show together. `reported` has the key of each diagnostic that one of them gave alone. */
+/**
+ * Returns the diagnostics that only the files together show. `reported` holds the keys of those that a single file
+ * already gave.
+ */
 export function acrossFiles(
   summaries: readonly UnitSummary[],
   reported: ReadonlySet<string>,
@@ -48,7 +54,7 @@ export function hasFailed({ diagnostics, findings }: Analysis, policy: Policy): 
   return hasErrors(applyPolicy([...warnings.map(resolveDiagnostic), ...findings], policy));
 }
 
-/** CIR or HLFIR, unless the file has an error. */
+/** Emits CIR or HLFIR, unless the file has an error. */
 export function emitModule(analysis: Analysis, policy: Policy): Operation | undefined {
   const { faultyModule, input, findings } = analysis;
   if (faultyModule !== undefined) {
@@ -63,12 +69,12 @@ export function emitModule(analysis: Analysis, policy: Policy): Operation | unde
   return hasFailed(analysis, policy) ? undefined : module;
 }
 
-/** The dialect that the file's front end emits. */
+/** Returns the dialect that the file's front end emits. */
 export function dialectOf({ input }: Analysis): "cir" | "fir" {
   return input.options.language === "fortran" ? "fir" : "cir";
 }
 
-/** The passes that turn the front end's module into what LLVM's own `mlir-opt` or `fir-opt` reads. */
+/** Returns the passes that turn the front end's module into one that LLVM's own `mlir-opt` or `fir-opt` reads. */
 export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   if (dialectOf(analysis) === "fir") return [];
   const { cirOperands } = await import("../passes/acc/cir-operands.ts");
@@ -77,7 +83,7 @@ export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm }];
 }
 
-/** The pass that ends `--emit cir`. */
+/** Returns the pass that ends `--emit cir`. */
 export async function clangSteps(syntax: Syntax | undefined): Promise<PassStep[]> {
   const { clangForm } = await import("../passes/clang-form/index.ts");
   return [{ pass: clangForm, options: { syntax } }];

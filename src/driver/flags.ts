@@ -1,4 +1,7 @@
-/** The flags that decide what a file says, from a command line or a compilation database. `spellings.ts` has their other names. */
+/**
+ * The flags that affect a file's meaning, from a command line or a compilation database. `spellings.ts` has their other
+ * names.
+ */
 import { cpuTargets, targetOfTriple, type CpuTargetName } from "../source/cpu-targets.ts";
 import { UsageError } from "../source/failure.ts";
 import { visibilities, type MacroSetting, type SourceOptions } from "../source/options.ts";
@@ -14,11 +17,11 @@ type Setting = Exclude<
   PathList | "macros" | "language" | "tolerateMissingIncludes" | "checksAccesses"
 >;
 
-/** `SourceOptions` as they are gathered, before a file's name has had its say. */
+/** `SourceOptions` as the flags build them up, before the file's name decides the rest. */
 export type SourceFlags = { -readonly [Name in Setting]?: SourceOptions[Name] } & Record<PathList, string[]> & {
-    /** What follows `-x`. */
+    /** The argument of `-x`. */
     language?: string;
-    /** What follows `-include-pch`. */
+    /** The argument of `-include-pch`. */
     precompiledHeader?: string;
     macros: MacroSetting[];
   };
@@ -37,15 +40,18 @@ export function noSourceFlags(): SourceFlags {
 
 /** A flag that has an effect. The rest are in `other-flags.ts`. */
 export interface Flag<T> {
-  /** The first is the one that help shows. */
+  /** The flag's names. Help shows the first. */
   readonly names: readonly string[];
-  /** What help calls its value, which may be joined to the flag or follow it. */
+  /** The name that help gives the flag's value, which may be joined to the flag or follow it. */
   readonly value?: string;
   /** Whether the value can only be joined. It may then be empty. */
   readonly joined?: boolean;
-  /** Without one, help leaves the flag out. */
+  /** The flag's line in help. Without one, help omits the flag. */
   readonly summary?: string;
-  apply(target: T, value: string, name: string): unknown;
+  /** The settings that the flag overwrites. */
+  readonly sets?: Partial<T> | ((value: string, name: string) => Partial<T>);
+  /** Applies a flag whose effect depends on the earlier settings, such as one that adds to a list. */
+  apply?(target: T, value: string, name: string): unknown;
 }
 
 function define(setting: string): MacroSetting {
@@ -55,7 +61,10 @@ function define(setting: string): MacroSetting {
     : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
 }
 
-/** NVIDIA's. The first three choose a device, `sync` has its effect, and other-flags.ts has the rest. */
+/**
+ * The keywords of NVIDIA's `-acc`. The first three choose a device, `sync` drops `async` clauses, and other-flags.ts
+ * has the rest.
+ */
 export const accKeywords =
   wordsOf(`gpu multicore host autopar noautopar routineseq noroutineseq strict verystrict sync wait nowait
   legacy required norequired stdpar`);
@@ -95,9 +104,9 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   {
     names: ["-nostdinc++"],
     summary: "do not look in the installed libstdc++'s folders",
-    apply: (to) => (to.omitsStandardLibrary = true),
+    sets: { omitsStandardLibrary: true },
   },
-  { names: ["-include-pch"], value: "file", apply: (to, path) => (to.precompiledHeader = path) },
+  { names: ["-include-pch"], value: "file", sets: (path) => ({ precompiledHeader: path }) },
   {
     names: ["-include"],
     value: "file",
@@ -116,30 +125,30 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     names: ["-x"],
     value: "language",
     summary: "c, c++, f95 or f95-cpp-input",
-    apply: (to, name) => (to.language = name === "none" ? undefined : name),
+    sets: (name) => ({ language: name === "none" ? undefined : name }),
   },
   {
     names: ["-std="],
     value: "standard",
     joined: true,
     summary: "such as c11, gnu17 or c++17",
-    apply: (to, name) => (to.standard = name),
+    sets: (name) => ({ standard: name }),
   },
   {
     names: ["--target"],
     value: "triple",
     summary: `${Object.keys(cpuTargets).join(" or ")} (default: this machine)`,
-    apply: (to, triple) => (to.target = targetNamed(triple)),
+    sets: (triple) => ({ target: targetNamed(triple) }),
   },
   {
     names: ["--sysroot"],
     value: "dir",
     summary: "find the target's headers and libraries under this folder",
-    apply: (to, path) => (to.sysroot = path),
+    sets: (path) => ({ sysroot: path }),
   },
-  { names: ["-fsigned-char", "-fno-unsigned-char", "-Mschar"], apply: (to) => (to.signedChar = true) },
-  { names: ["-funsigned-char", "-fno-signed-char", "-Muchar"], apply: (to) => (to.signedChar = false) },
-  { names: ["-fpreprocessed"], apply: (to) => (to.preprocessed = true) },
+  { names: ["-fsigned-char", "-fno-unsigned-char", "-Mschar"], sets: { signedChar: true } },
+  { names: ["-funsigned-char", "-fno-signed-char", "-Muchar"], sets: { signedChar: false } },
+  { names: ["-fpreprocessed"], sets: { preprocessed: true } },
   { names: ["-pthread"], apply: (to) => to.macros.push(define("_REENTRANT")) },
   {
     names: ["-fno-exceptions"],
@@ -148,43 +157,55 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
       to.exceptions = false;
     },
   },
-  { names: ["-fexceptions"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__EXCEPTIONS")) },
+  {
+    names: ["-fexceptions"],
+    apply(to) {
+      to.macros = to.macros.filter(({ name }) => name !== "__EXCEPTIONS");
+    },
+  },
   { names: ["-fno-rtti"], apply: (to) => to.macros.push({ name: "__GXX_RTTI" }) },
-  { names: ["-frtti"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__GXX_RTTI")) },
-  { names: ["-O"], value: "level", joined: true, apply: (to, level) => (to.optimizes = level !== "0") },
+  {
+    names: ["-frtti"],
+    apply(to) {
+      to.macros = to.macros.filter(({ name }) => name !== "__GXX_RTTI");
+    },
+  },
+  { names: ["-O"], value: "level", joined: true, sets: (level) => ({ optimizes: level !== "0" }) },
   {
     names: ["-ffile-prefix-map="],
     value: "old=new",
     joined: true,
     summary: "rename a folder in __FILE__ and in what a program says of its source",
-    apply: (to, text) => (to.renamedFolders = [renaming(text), ...(to.renamedFolders ?? [])]),
+    apply(to, text) {
+      to.renamedFolders = [renaming(text), ...(to.renamedFolders ?? [])];
+    },
   },
   {
     names: ["-fno-openacc"],
     summary: "take OpenACC's directives for comments",
-    apply: (to) => (to.openacc = false),
+    sets: { openacc: false },
   },
-  { names: ["-fopenacc"], apply: (to) => (to.openacc = true) },
-  { names: ["-acc=gpu", "-acc=multicore", "-acc=host"], apply: (to) => (to.openacc = true) },
+  { names: ["-fopenacc"], sets: { openacc: true } },
+  { names: ["-acc=gpu", "-acc=multicore", "-acc=host"], sets: { openacc: true } },
   {
     names: ["-acc=sync"],
     summary: "ignore async clauses",
-    apply: (to) => (to.ignoresAsync = true),
+    sets: { ignoresAsync: true },
   },
   {
     names: ["-fmanaged-memory", "-fno-managed-memory"],
     summary: "let device code use what malloc, new and allocate give, with no clause",
-    apply: (to, _, name) => (to.managesMemory = name === "-fmanaged-memory"),
+    sets: (_, name) => ({ managesMemory: name === "-fmanaged-memory" }),
   },
   {
     names: ["-funified-memory"],
     summary: "on the emulator, let device code share all of the host's memory",
-    apply: (to) => Object.assign(to, { managesMemory: true, unifiesMemory: true }),
+    sets: { managesMemory: true, unifiesMemory: true },
   },
-  { names: ["-fno-unified-memory"], apply: (to) => (to.unifiesMemory = false) },
-  { names: ["-gpu=zeroinit"], apply: (to) => (to.zeroesDeviceMemory = true) },
-  { names: ["-Mflushz", "-Mnoflushz"], apply: (to, _, name) => (to.flushesToZero = name === "-Mflushz") },
-  { names: ["-Mdaz", "-Mnodaz"], apply: (to, _, name) => (to.readsDenormalsAsZero = name === "-Mdaz") },
+  { names: ["-fno-unified-memory"], sets: { unifiesMemory: false } },
+  { names: ["-gpu=zeroinit"], sets: { zeroesDeviceMemory: true } },
+  { names: ["-Mflushz", "-Mnoflushz"], sets: (_, name) => ({ flushesToZero: name === "-Mflushz" }) },
+  { names: ["-Mdaz", "-Mnodaz"], sets: (_, name) => ({ readsDenormalsAsZero: name === "-Mdaz" }) },
   {
     names: ["-fnvidia-dialect"],
     summary: "predefine the macros of NVIDIA's compilers, and as they do, compile OpenACC only with -acc",
@@ -193,52 +214,63 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   {
     names: ["-fopenmp"],
     summary: "compile OpenMP, for a team of one thread",
-    apply: (to) => (to.openmp = "all"),
+    sets: { openmp: "all" },
   },
-  { names: ["-fopenmp-simd"], apply: (to) => (to.openmp ??= "simd") },
-  { names: ["-fno-openmp"], apply: (to) => (to.openmp = undefined) },
+  {
+    names: ["-fopenmp-simd"],
+    apply(to) {
+      to.openmp ??= "simd";
+    },
+  },
+  { names: ["-fno-openmp"], sets: { openmp: undefined } },
   {
     names: ["-fvisibility="],
     value: "kind",
     joined: true,
     summary: "with 'hidden', keep symbols within their shared library",
-    apply: (to, kind, name) => (to.visibility = choiceAmong(visibilities, kind, name)),
+    sets: (kind, name) => ({ visibility: choiceAmong(visibilities, kind, name) }),
   },
   {
     names: ["-fno-strict-aliasing", "-fstrict-aliasing"],
     summary: "let accesses of different types overlap",
-    apply: (to, _, name) => (to.strictAliasing = name === "-fstrict-aliasing"),
+    sets: (_, name) => ({ strictAliasing: name === "-fstrict-aliasing" }),
   },
   {
     names: ["-fwrapv", "-fno-strict-overflow"],
     summary: "make C's signed arithmetic wrap",
-    apply: (to) => (to.wraps = true),
+    sets: { wraps: true },
   },
-  { names: ["-fno-wrapv"], apply: (to) => (to.wraps = false) },
+  { names: ["-fno-wrapv"], sets: { wraps: false } },
   {
     names: ["-ffp-contract="],
     value: "mode",
     joined: true,
     summary: "with 'off', never fuse products and sums",
-    apply: (to, mode, name) =>
-      (to.contracts = choiceAmong(["off", "on", "fast", "fast-honor-pragmas"], mode, name) !== "off"),
+    sets: (mode, name) => ({
+      contracts: choiceAmong(["off", "on", "fast", "fast-honor-pragmas"], mode, name) !== "off",
+    }),
   },
   {
     names: ["-frounding-math", "-ftrapping-math", "-fsignaling-nans"],
     summary: "let the program change the rounding mode and test the exception flags",
-    apply: (to) => (to.accessesFloatEnvironment = true),
+    sets: { accessesFloatEnvironment: true },
   },
-  { names: ["-fcommon", "-fno-common"], apply: (to, _, name) => (to.commonSymbols = name === "-fcommon") },
-  { names: ["-fshort-enums", "-fno-short-enums"], apply: (to, _, name) => (to.shortEnums = name === "-fshort-enums") },
-  { names: ["-fpack-struct"], apply: (to) => (to.packing = 1) },
-  { names: ["-fpack-struct="], value: "n", joined: true, apply: (to, n) => (to.packing = packing(n)) },
-  { names: ["-fsingle-precision-constant"], apply: (to) => (to.singleConstants = true) },
-  { names: ["-fno-single-precision-constant"], apply: (to) => (to.singleConstants = false) },
+  { names: ["-fcommon", "-fno-common"], sets: (_, name) => ({ commonSymbols: name === "-fcommon" }) },
+  { names: ["-fshort-enums", "-fno-short-enums"], sets: (_, name) => ({ shortEnums: name === "-fshort-enums" }) },
+  { names: ["-fpack-struct"], sets: { packing: 1 } },
+  { names: ["-fpack-struct="], value: "n", joined: true, sets: (n) => ({ packing: packing(n) }) },
+  { names: ["-fsingle-precision-constant"], sets: { singleConstants: true } },
+  { names: ["-fno-single-precision-constant"], sets: { singleConstants: false } },
   ...fortranFlags,
 ];
 
-/** If `args[index]` is one of the flags, applies it. Returns how many arguments it took. */
-export function applyFlag<T>(flags: readonly Flag<T>[], target: T, args: readonly string[], index: number): number {
+/** Applies `args[index]` if it is one of the flags. Returns how many arguments it consumed. */
+export function applyFlag<T extends object>(
+  flags: readonly Flag<T>[],
+  target: T,
+  args: readonly string[],
+  index: number,
+): number {
   const argument = args[index];
   for (const flag of flags) {
     const name = flag.names.find((name) => (flag.value ? argument.startsWith(name) : argument === name));
@@ -246,7 +278,9 @@ export function applyFlag<T>(flags: readonly Flag<T>[], target: T, args: readonl
     const separate = flag.value !== undefined && argument === name && !flag.joined;
     if (separate && index + 1 === args.length)
       throw new UsageError(`option '${name} <${flag.value}>' argument missing`);
-    flag.apply(target, separate ? args[index + 1] : argument.slice(name.length), name);
+    const value = separate ? args[index + 1] : argument.slice(name.length);
+    Object.assign(target, typeof flag.sets === "function" ? flag.sets(value, name) : flag.sets);
+    flag.apply?.(target, value, name);
     return separate ? 2 : 1;
   }
   return 0;

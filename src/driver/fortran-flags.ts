@@ -16,7 +16,7 @@ function isBigEndian(order: string): boolean {
   return order === "swap" || order === "big-endian";
 }
 
-/** By gfortran's names, and then NVIDIA's. */
+/** The floating-point exceptions, by gfortran's names and then by NVIDIA's. */
 const exceptions: Readonly<Record<string, readonly FloatException[]>> = {
   ...{ invalid: ["invalid"], zero: ["zero"], overflow: ["overflow"], underflow: ["underflow"], inexact: ["inexact"] },
   ...{ inv: ["invalid"], divz: ["zero"], ovf: ["overflow"], unf: ["underflow"] },
@@ -39,54 +39,54 @@ function zeroLocals(to: SourceFlags): void {
 }
 
 export const fortranFlags: readonly Flag<SourceFlags>[] = [
-  { names: ["-cpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
-  { names: ["-nocpp"], summary: "do not preprocess Fortran", apply: (to) => (to.preprocess = false) },
-  { names: ["-ffixed-form"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
-  { names: ["-ffree-form"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
+  { names: ["-cpp"], summary: "preprocess Fortran", sets: { preprocess: true } },
+  { names: ["-nocpp"], summary: "do not preprocess Fortran", sets: { preprocess: false } },
+  { names: ["-ffixed-form"], summary: "read Fortran as fixed form", sets: { fixedForm: true } },
+  { names: ["-ffree-form"], summary: "read Fortran as free form", sets: { fixedForm: false } },
   {
     names: ["-ffixed-line-length=", "-ffixed-line-length-"],
     value: "n",
     joined: true,
     summary: "the last column of fixed form, or none",
-    apply: (to, n) => (to.fixedLineLength = lineLength(n)),
+    sets: (n) => ({ fixedLineLength: lineLength(n) }),
   },
   {
     names: ["-fdefault-real-8"],
     summary: "give default real and complex kind 8, and double precision kind 16",
-    apply: (to) => (to.defaultReal8 = true),
+    sets: { defaultReal8: true },
   },
   {
     names: ["-fdefault-double-8"],
     summary: "keep double precision at kind 8",
-    apply: (to) => (to.defaultDouble8 = true),
+    sets: { defaultDouble8: true },
   },
-  { names: ["-Mr8intrinsics"], apply: (to) => (to.convertsToReal8 = true) },
-  { names: ["-Mnor8intrinsics"], apply: (to) => (to.convertsToReal8 = false) },
-  { names: ["-fno-default-real-8"], apply: (to) => (to.defaultReal8 = false) },
-  { names: ["-fno-default-integer-8"], apply: (to) => (to.defaultInteger8 = false) },
+  { names: ["-Mr8intrinsics"], sets: { convertsToReal8: true } },
+  { names: ["-Mnor8intrinsics"], sets: { convertsToReal8: false } },
+  { names: ["-fno-default-real-8"], sets: { defaultReal8: false } },
+  { names: ["-fno-default-integer-8"], sets: { defaultInteger8: false } },
   {
     names: ["-fbackslash", "-fno-backslash"],
     summary: "read C's escapes in Fortran's strings",
-    apply: (to, _, name) => (to.hasEscapes = name === "-fbackslash"),
+    sets: (_, name) => ({ hasEscapes: name === "-fbackslash" }),
   },
   {
     names: ["-fimplicit-none"],
     summary: "give no name a type by its first letter",
-    apply: (to) => (to.implicitNone = true),
+    sets: { implicitNone: true },
   },
-  { names: ["-fno-implicit-none"], apply: (to) => (to.implicitNone = false) },
-  { names: ["-fd-lines-as-code"], apply: (to) => (to.debugLines = true) },
-  { names: ["-fd-lines-as-comments"], apply: (to) => (to.debugLines = false) },
-  { names: ["-fautomatic"], apply: (to) => (to.savesLocals = false) },
+  { names: ["-fno-implicit-none"], sets: { implicitNone: false } },
+  { names: ["-fd-lines-as-code"], sets: { debugLines: true } },
+  { names: ["-fd-lines-as-comments"], sets: { debugLines: false } },
+  { names: ["-fautomatic"], sets: { savesLocals: false } },
   {
     names: ["-fdefault-integer-8"],
     summary: "give default integer and logical kind 8",
-    apply: (to) => (to.defaultInteger8 = true),
+    sets: { defaultInteger8: true },
   },
   {
     names: ["-fno-automatic"],
     summary: "save the local variables of Fortran procedures",
-    apply: (to) => (to.savesLocals = true),
+    sets: { savesLocals: true },
   },
   {
     names: ["-finit-local-zero"],
@@ -98,29 +98,28 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     value: "value",
     joined: true,
     summary: "start local reals as zero, inf, -inf, nan or snan",
-    apply: (to, value, name) => (to.initialReal = choiceAmong(initialReals, value.toLowerCase(), name)),
+    sets: (value, name) => ({ initialReal: choiceAmong(initialReals, value.toLowerCase(), name) }),
   },
   {
     names: ["-finit-integer="],
     value: "n",
     joined: true,
     summary: "start local integers with this value",
-    apply: (to, n, name) => (to.initialInteger = String(integerBetween(-(2n ** 63n), 2n ** 63n - 1n, n, name))),
+    sets: (n, name) => ({ initialInteger: String(integerBetween(-(2n ** 63n), 2n ** 63n - 1n, n, name)) }),
   },
   {
     names: ["-finit-logical="],
     value: "value",
     joined: true,
-    apply: (to, value, name) =>
-      (to.initialLogical = choiceAmong(["true", "false"], value.toLowerCase(), name) === "true"),
+    sets: (value, name) => ({ initialLogical: choiceAmong(["true", "false"], value.toLowerCase(), name) === "true" }),
   },
   {
     names: ["-finit-character="],
     value: "code",
     joined: true,
-    apply: (to, code, name) => (to.initialCharacter = Number(integerBetween(0n, 127n, code, name))),
+    sets: (code, name) => ({ initialCharacter: Number(integerBetween(0n, 127n, code, name)) }),
   },
-  { names: ["-finit-derived"], apply: (to) => (to.initializesComponents = true) },
+  { names: ["-finit-derived"], sets: { initializesComponents: true } },
   {
     names: ["-ffpe-trap="],
     value: "list",
@@ -133,22 +132,22 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     value: "order",
     joined: true,
     summary: "the byte order of unformatted files, such as big-endian",
-    apply: (to, order) => (to.bigEndian = isBigEndian(order)),
+    sets: (order) => ({ bigEndian: isBigEndian(order) }),
   },
   {
     names: ["-fno-gfortran-modules", "-fgfortran-modules"],
     summary: "pass over the module files that gfortran wrote",
-    apply: (to, _, name) => (to.gfortranModules = name === "-fgfortran-modules"),
+    sets: (_, name) => ({ gfortranModules: name === "-fgfortran-modules" }),
   },
   {
     names: ["-stdpar", "-nostdpar"],
     summary: "run Fortran's do concurrent on the device",
-    apply: (to, _, name) => (to.offloadsConcurrent = name === "-stdpar"),
+    sets: (_, name) => ({ offloadsConcurrent: name === "-stdpar" }),
   },
   {
     names: ["-J"],
     value: "dir",
     summary: "write and look for module files here",
-    apply: (to, path) => (to.moduleFolder = path),
+    sets: (path) => ({ moduleFolder: path }),
   },
 ];

@@ -8,7 +8,10 @@ import { runPipeline } from "../passes/manager.ts";
 import { dialectOf, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 
-/** `spelled` has the names and link names of the procedures that the source calls, which the rules have seen. */
+/**
+ * Reports those calls. `spelled` holds the names and link names of the procedures that the source calls, which the
+ * rules have already checked.
+ */
 export function reportHiddenCalls(analysis: Analysis, deviceType: Device, spelled: ReadonlySet<string>): void {
   // The checker's model has gaps wherever a header or a module was missing, so it cannot be emitted.
   const strict = analysis.again({ ...analysis.input.options, tolerateMissingIncludes: false });
@@ -23,7 +26,7 @@ export function reportHiddenCalls(analysis: Analysis, deviceType: Device, spelle
     0,
     steps.findIndex(({ pass }) => pass === checkDeviceCalls),
   );
-  // What these passes refuse is our limit, and no fault of the program.
+  // An error in these passes is our own limit, and not a fault of the program.
   if (!runPipeline(module, preparation, strict.diagnostics, { verifyEach: false })) return;
   for (const { span, name, why } of hostCallsIn(module)) {
     if (!spelled.has(name) && !spelled.has(sourceName(name)))

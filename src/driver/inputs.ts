@@ -7,7 +7,7 @@ import type { Language, SourceOptions } from "../source/options.ts";
 import { SourceFile } from "../source/text.ts";
 import type { SourceFlags } from "./flags.ts";
 
-/** Plain data, so that it can be sent to a worker. */
+/** One file to compile. It is plain data, so that it can be sent to a worker. */
 export interface Input {
   readonly path: string;
   readonly options: SourceOptions;
@@ -39,7 +39,7 @@ const headers = table([
   [".hpp .hh .hxx .H", cpp],
 ]);
 
-/** What `-x` may say. Where Fortran's form is left open, the extension decides. */
+/** The languages that `-x` accepts. Where Fortran's form is left open, the extension decides it. */
 const languages = table([
   ["c c-header cpp-output", c],
   ["c++ c++-header c++-cpp-output", cpp],
@@ -50,7 +50,7 @@ const languages = table([
   ["f77-cpp-input", fortran(true, true)],
 ]);
 
-/** With their dots. Headers are not among them. */
+/** The extensions of source files, with their dots. Those of headers are not included. */
 export const sourceExtensions: readonly string[] = [...sources.keys()];
 
 export function isSourcePath(path: string): boolean {
@@ -65,20 +65,20 @@ export function isHeaderPath(path: string): boolean {
   return headers.has(extname(path));
 }
 
-/** The language that a file's name stands for. */
+/** Returns the language that a file's name implies. */
 export function languageOfName(path: string): Language | undefined {
   return (sources.get(extname(path)) ?? headers.get(extname(path)))?.language;
 }
 
-/** Whether `-x` may say this. */
+/** Whether `-x` accepts this name. */
 export function isLanguage(name: string): boolean {
   return languages.has(name);
 }
 
-/** Throws a `UsageError` if neither the name nor `-x` gives a language. */
+/** Returns a file's options. Throws a `UsageError` if neither its name nor `-x` gives a language. */
 export function optionsFor(path: string, flags: SourceFlags): SourceOptions {
   const { language, preprocess, fixedForm, precompiledHeader, ...common } = flags;
-  // What we write for a precompiled header is empty, and the header is read anew each time.
+  // Our precompiled headers are empty files, so the header itself must be read each time.
   if (precompiledHeader !== undefined && flags.forcedIncludes.length === 0)
     throw new UsageError("'-include-pch' needs the header too; give it with '-include'");
   if (/\.cuf$/i.test(path)) throw new UsageError(`'${path}' is CUDA Fortran, which acclower does not compile`);
@@ -100,7 +100,7 @@ export function optionsFor(path: string, flags: SourceFlags): SourceOptions {
   };
 }
 
-/** Throws a `Failure` if there is no such file, and an `InputError` if it is not text. */
+/** Opens an input. Throws a `Failure` if there is no such file, and an `InputError` if it is not text. */
 export function openInput({ path, text }: Input, environment: Environment): SourceFile {
   const bytes = text ?? environment.files.read(path);
   if (bytes === undefined) throw new Failure("file", `cannot read '${path}': no such file`);

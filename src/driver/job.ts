@@ -1,4 +1,4 @@
-/** Analyses one input and does some job with it. Whatever goes wrong becomes a diagnostic of that input. */
+/** Analyses one input and runs a job on it. Whatever goes wrong becomes a diagnostic of that input. */
 import type { ModuleFile, Unit } from "../openacc/front-end.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
 import { Failure, isOverflow, isTooLong, UsageError } from "../source/failure.ts";
@@ -13,34 +13,34 @@ export interface Analysis {
   readonly input: Input;
   readonly unit: Unit;
   readonly diagnostics: Diagnostics;
-  /** For diagnostics that are already resolved. */
+  /** The diagnostics whose locations are already resolved. */
   readonly findings: ResolvedDiagnostic[];
   /** The files that the input depends on, itself included. */
   readonly dependencies: ReadonlySet<string>;
-  /** A module that it uses, whose own file has errors. That is enough to check it, but not to compile it. */
+  /** The name of a used module whose own file has errors. The input can then be checked, but not compiled. */
   readonly faultyModule?: string;
-  /** Analyses the file anew, with other options and with diagnostics of its own. */
+  /** Analyses the file again, with other options and with separate diagnostics. */
   again(options: SourceOptions): Pick<Analysis, "unit" | "diagnostics">;
 }
 
-/** Its settings and its value are plain data, since it may run in a worker. */
+/** The work to do on an analysed file. Its settings and its result are plain data, since it may run in a worker. */
 export type Job<Settings, Value> = (analysis: Analysis, settings: Settings) => Value | Promise<Value>;
 
 export interface Task {
   readonly input: Input;
-  /** By name, the module files to use where several inputs define one name. */
+  /** The module files to use where several inputs define the same name, keyed by that name. */
   readonly chosenModules: ReadonlyMap<string, string>;
   readonly faultyModule?: string;
 }
 
 export interface Outcome<Value> {
   readonly diagnostics: readonly ResolvedDiagnostic[];
-  /** Absent if the file could not be read, or the job could not finish. */
+  /** The job's result, which is absent if the file could not be read or the job could not finish. */
   readonly value?: Value;
   readonly moduleFiles: readonly ModuleFile[];
   /** Whether errors may have left the module files wrong. */
   readonly faulty?: boolean;
-  /** Whether it ran out of stack, and so may succeed with more. */
+  /** Whether the job overflowed the stack, and so may succeed with a larger one. */
   readonly overflowed?: boolean;
 }
 
@@ -53,7 +53,7 @@ function describe(error: unknown, { path }: Input): ResolvedDiagnostic {
   return errorWithoutSite(internalError, `on '${path}': ${error instanceof Error ? error.stack : String(error)}`);
 }
 
-/** Does the tasks of one run that fall to one thread, one at a time. */
+/** Runs one thread's share of a run's tasks, one at a time. */
 export class JobRunner<Settings, Value> {
   private readonly files: RunFiles;
   private learned = 0;
@@ -102,7 +102,7 @@ export class JobRunner<Settings, Value> {
       findings.push(describe(error, input));
       outcome = { ...outcome, overflowed: isOverflow(error) };
     }
-    // What is wrong in a module file that this run made has been reported in its source.
+    // An error in a module file that this run made has already been reported in its source.
     const isNew = ({ site }: ResolvedDiagnostic): boolean => faultyModule === undefined || !site?.path.endsWith(".mod");
     return { ...outcome, diagnostics: [...diagnostics.all.map(resolveDiagnostic).filter(isNew), ...findings] };
   }

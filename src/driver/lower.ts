@@ -1,4 +1,4 @@
-/** From an analysed file to the modules that LLVM's tools finish. */
+/** Lowers an analysed file to the modules that LLVM's tools finish. */
 import type { Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
 import { printModule } from "../ir/print/index.ts";
@@ -19,14 +19,14 @@ import { settingsOn, type Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
-  /** `-g` */
+  /** Whether to emit debug information, for `-g`. */
   readonly debug?: boolean;
   readonly sanitizes?: boolean;
   readonly checksBounds?: boolean;
 }
 
 export interface LoweredUnit {
-  /** The host's, with a GPU's nested in it. */
+  /** The host's module, with a GPU's module nested in it. */
   readonly module: Operation;
   /** Whether the back end may fuse a product with a sum, which a flag or a pragma may forbid. */
   readonly fuses: boolean;
@@ -38,7 +38,10 @@ export function isAllOurs({ input }: Analysis, chosen: readonly Step[]): boolean
   return chosen.length === 0 && !isModulePath(input.path);
 }
 
-/** Undefined if the file has an error. The `chosen` passes get the module that `compile` prints. */
+/**
+ * Emits and lowers a file, or returns undefined if it has an error. The `chosen` passes run on the module that
+ * `compile` prints.
+ */
 export function lowerUnit(
   analysis: Analysis,
   settings: LowerSettings,
@@ -74,8 +77,8 @@ export interface Printing {
 }
 
 /**
- * The files for LLVM's tools, by their extensions. LLVM compiles for one target at a time, so this takes a GPU's module
- * out of the host's. Flang finishes FIR, and all else is written as LLVM IR.
+ * Prints the files for LLVM's tools, keyed by their extensions. LLVM compiles for one target at a time, so a GPU's
+ * module is taken out of the host's. Flang finishes FIR, and everything else is written as LLVM IR.
  */
 export function printForLlvm(
   { module, description }: Pick<LoweredUnit, "module" | "description">,

@@ -1,4 +1,4 @@
-/** A file of MLIR as an input of a build, in the place of a source file. */
+/** Reads a file of MLIR as an input of a build, in place of a source file. */
 import { registry } from "../dialects/index.ts";
 import { adoptTarget } from "../dialects/target.ts";
 import { spanOf } from "../ir/module.ts";
@@ -24,7 +24,9 @@ export function readModule(source: SourceFile, context: FrontEndContext): Unit {
   adoptTarget(module, chosenTarget(context), { source, start: 0, end: 0 });
   const dialects = options.language === "fortran" ? ofFortran : ofC;
   let foreign: Operation | undefined;
-  module.walk((op) => void (foreign ??= dialects.includes(op.name.split(".")[0]) ? undefined : op));
+  module.walk((op) => {
+    if (!dialects.includes(op.name.split(".")[0])) foreign ??= op;
+  });
   if (verifyModule(module, diagnostics) && foreign) {
     diagnostics.unsupported(
       spanOf(foreign),

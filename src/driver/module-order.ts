@@ -9,7 +9,7 @@ import { openInput, type Input } from "./inputs.ts";
 import { contextFor, type Workspace } from "./workspace.ts";
 
 export interface ModuleOrder {
-  /** For each input, by the index of each input that it needs, a module that it takes from there. */
+  /** For each input, this maps the index of each input that it needs to a module that it takes from there. */
   readonly needs: readonly Map<number, string>[];
   /** The modules that more than one input defines. */
   readonly ambiguous: ReadonlySet<string>;
@@ -23,7 +23,7 @@ async function scan(input: Input, workspace: Workspace): Promise<ModuleUse> {
     const { scanModules } = await frontEndFor(input);
     return scanModules?.(openInput(input, workspace.environment), contextFor(workspace, input.options)) ?? noModules;
   } catch (error) {
-    // Analysing the file reports it.
+    // The error is reported later, when the file is analysed.
     if (error instanceof Failure || error instanceof InputError) return noModules;
     throw error;
   }
@@ -36,8 +36,8 @@ function sharedFolders(one: string, other: string): number {
 }
 
 /**
- * Where several inputs define a module, a file takes the one nearest to it in the tree. Of those it takes the first
- * with its own `-D` flags, or else the first.
+ * Finds each input's dependencies. If several inputs define a module, a file takes the one nearest to it in the folder
+ * tree. Among equals, it takes the first that has the same `-D` flags, or else the first.
  */
 export async function orderModules(inputs: readonly Input[], workspace: Workspace): Promise<ModuleOrder> {
   const several = inputs.filter(({ options }) => options.language === "fortran").length > 1;
@@ -54,18 +54,19 @@ export async function orderModules(inputs: readonly Input[], workspace: Workspac
     const nearness = (other: number): number =>
       2 * sharedFolders(inputs[index].path, inputs[other].path) + Number(hasSameMacros(other));
     const own = new Set(defines);
-    const foreign = uses.filter((name) => definers.has(name) && !own.has(name));
-    return new Map(
-      foreign.map((name) => [
-        definers.get(name)!.reduce((best, other) => (nearness(other) > nearness(best) ? other : best)),
-        name,
-      ]),
-    );
+    const needed = new Map<number, string>();
+    for (const name of uses) {
+      const candidates = definers.get(name);
+      if (!candidates || own.has(name)) continue;
+      const nearest = candidates.reduce((best, other) => (nearness(other) > nearness(best) ? other : best));
+      needed.set(nearest, name);
+    }
+    return needed;
   });
   return { needs, ambiguous: new Set([...definers].filter(([, { length }]) => length > 1).map(([name]) => name)) };
 }
 
-/** `cycle` lists inputs of which each needs the next, and the last the first. */
+/** Reports a cycle. In `cycle`, each input needs the next, and the last needs the first. */
 export function cycleError(
   cycle: readonly number[],
   { needs }: ModuleOrder,

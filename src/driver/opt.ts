@@ -17,18 +17,18 @@ import { piecesOf, SPLIT_MARKER } from "./split.ts";
 
 export interface OptOptions extends PrintOptions, ManagerOptions {
   readonly steps: readonly Step[];
-  /** Without it, each module is for the target that it states. */
+  /** The target to assume. Without one, each module is for the target that it states. */
   readonly target?: CpuTargetName;
   /** Whether the file holds several modules, between markers. */
   readonly split?: boolean;
   /** Whether to keep the passes' remarks. */
   readonly remarks?: boolean;
-  /** Keeps the remarks whose category it matches. */
+  /** If this is given, only the remarks whose category it matches are kept. */
   readonly remarksFilter?: RegExp;
 }
 
 export interface OptResult {
-  /** A piece with an error adds nothing but its marker. */
+  /** The printed modules. A piece with an error contributes only its marker. */
   readonly output: string;
   readonly diagnostics: readonly ResolvedDiagnostic[];
 }
@@ -69,7 +69,7 @@ function optimizeModule(module: Operation, options: OptOptions, diagnostics: Dia
   return stage("Output", () => `${printModule(module, options)}\n`);
 }
 
-/** Reports the fault that ends the work on a piece, and then gives undefined. */
+/** Runs `work` on a piece. If that throws an input error, this reports it and returns undefined. */
 function guarded<T>(piece: Span, diagnostics: Diagnostics, work: () => T): T | undefined {
   try {
     return work();

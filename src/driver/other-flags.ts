@@ -2,7 +2,7 @@
 import { UsageError } from "../source/failure.ts";
 import { refusalOf, wordsOf, type Harmless, type Refused } from "../source/treatment.ts";
 
-/** A name that ends in `*` stands for every flag that starts so. */
+/** A name that ends in `*` matches every flag with that prefix. */
 export type OtherFlags = readonly [names: string, treatment: Refused | (Harmless & { readonly warns?: boolean })];
 
 /** The first row that matches is taken. A flag that `warns` asks for something that the user would miss. */
@@ -165,13 +165,16 @@ function treatmentOf(argument: string): OtherFlags[1] | undefined {
   return otherFlags.find(([names]) => wordsOf(names).some((name) => matches(name, argument)))?.[1];
 }
 
-/** The error for a flag that is refused. */
+/** Returns the error message for a flag that is refused. */
 export function refusalFor(argument: string): string | undefined {
   const treatment = treatmentOf(argument);
   return treatment && "refused" in treatment ? refusalOf(`'${argument}'`, treatment) : undefined;
 }
 
-/** Says whether the argument is one of these flags, and adds to `warnings` if it calls for one. Throws if it is refused. */
+/**
+ * Returns whether the argument is one of these flags, and adds its warning, if any, to `warnings`. Throws if the flag
+ * is refused.
+ */
 export function passOver(argument: string, warnings: string[]): boolean {
   const treatment = treatmentOf(argument);
   if (!treatment) return false;

@@ -5,7 +5,7 @@ import { hashOf } from "../source/hash.ts";
 import type { Workspace } from "./workspace.ts";
 
 export class Overlay implements FileSystem {
-  /** By absolute path. */
+  /** The replaced files, keyed by absolute path. */
   private readonly files = new Map<string, { readonly bytes: string; readonly stamp: string }>();
 
   /** If it `followsLinks`, new content shows under every name of its file. */
@@ -34,7 +34,7 @@ export class Overlay implements FileSystem {
     return this.files.get(this.realPath(path))?.stamp ?? this.base.stamp(path);
   }
 
-  /** The same workspace, reading from here. */
+  /** Returns a copy of a workspace that reads through this overlay. */
   over(workspace: Workspace): Workspace {
     return { ...workspace, environment: { ...workspace.environment, files: this } };
   }

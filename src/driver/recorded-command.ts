@@ -1,4 +1,4 @@
-/** Reads the command with which another compiler built a file, for the flags that decide what the file says. */
+/** Extracts the flags that affect a file's meaning from the command with which another compiler built it. */
 import { basename, resolve } from "node:path";
 import { targetOfTriple } from "../source/cpu-targets.ts";
 import type { FileSystem } from "../source/environment.ts";
@@ -9,13 +9,15 @@ import { refusalFor } from "./other-flags.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { respelled, WITH_OTHER_VALUE } from "./spellings.ts";
 
-/** Such a driver reads a `.c` file as C++. */
+/** Matches a C++ driver, which reads a `.c` file as C++. */
 const CPP_DRIVER = /(?:\+\+|cxx|icp[cx]|CC)(?:-[\d.]+)?$/;
 
 /** The name of a cross compiler starts with its target, as in `aarch64-linux-gnu-gcc`. */
 const CROSS_DRIVER = /^(.*-linux(?:-gnu)?)-/;
 
-/** What `-x` may say that we cannot read. Any other unknown word is one of Intel's processors. */
+/**
+ * Matches the `-x` languages that we cannot read. Any other unknown word after `-x` names one of Intel's processors.
+ */
 const FOREIGN_LANGUAGE = /^(?:assembler.*|cu|cuda|hip|cl|objective-c.*)$/;
 
 function argumentsOf(command: readonly string[], folder: string, files: FileSystem): string[] {
@@ -30,7 +32,10 @@ function argumentsOf(command: readonly string[], folder: string, files: FileSyst
   return args;
 }
 
-/** Undefined if the file is in a language that we do not read. Throws a `UsageError` if the flags cannot be known. */
+/**
+ * Returns a file's flags, or undefined if it is in a language that we do not read. Throws a `UsageError` if the flags
+ * cannot be determined.
+ */
 export function recordedFlags(
   command: readonly string[],
   folder: string,
@@ -68,7 +73,7 @@ export function recordedFlags(
   if (isCppDriver && languageOfName(file) === "c") flags.language ??= "c++";
 
   for (const list of folderLists) flags[list] = flags[list].map(absolute);
-  // One that is not in the working folder is left to the search path.
+  // A forced include that is not in the working folder is left to the search path.
   const located = (path: string): string => (files.stamp(absolute(path)) === undefined ? path : absolute(path));
   flags.forcedIncludes = flags.forcedIncludes.map(located);
   flags.macroIncludes = flags.macroIncludes.map(located);

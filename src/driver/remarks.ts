@@ -1,4 +1,4 @@
-/** Says what a file's directives come to on a device, by running the passes that decide it in a build. */
+/** Reports what a file's directives become on a device, by running the passes that decide that in a build. */
 import { remarkOnClauses } from "../check/clause-remarks.ts";
 import type { Policy } from "../check/policy.ts";
 import type { Device } from "../openacc/devices.ts";

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { split } from "shlex";
 import type { FileSystem } from "../source/environment.ts";
+import { messageOf } from "../source/errors.ts";
 import { UsageError } from "../source/failure.ts";
 import { decode } from "../source/text.ts";
 
@@ -34,6 +35,6 @@ function wordsIn(name: string, bytes: string): string[] {
   try {
     return split(decode(bytes).replace(/^\ufeff/, ""));
   } catch (error) {
-    throw new UsageError(`cannot read the arguments in '${name}': ${(error as Error).message}`);
+    throw new UsageError(`cannot read the arguments in '${name}': ${messageOf(error)}`);
   }
 }

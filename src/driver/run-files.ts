@@ -5,13 +5,13 @@ import { hashOf } from "../source/hash.ts";
 
 /** Module files that this run has made hide any of the same name, in whatever folder. */
 export class RunFiles implements FileSystem {
-  /** Those that only one input defines. */
+  /** The module files that only one input defines. */
   readonly modules = new Map<string, string>();
-  /** Of those that several inputs define, the ones chosen for the input at hand. */
+  /** The versions chosen for the current input, of the module files that several inputs define. */
   private chosen: ReadonlyMap<string, string> = new Map();
-  /** The files that the input at hand has read or relied on. */
+  /** The files that the current input has read or relied on. */
   touched = new Set<string>();
-  /** Files are taken not to change during a run. */
+  /** The stamps are cached, since files are assumed not to change during a run. */
   private readonly stamps = new Map<string, string | undefined>();
   private readonly moduleStamps = new Map<string, string>();
 
@@ -41,7 +41,10 @@ export class RunFiles implements FileSystem {
       return this.moduleStamps.get(made);
     }
     let stamp = this.stamps.get(path);
-    if (stamp === undefined && !this.stamps.has(path)) this.stamps.set(path, (stamp = this.base.stamp(path)));
+    if (stamp === undefined && !this.stamps.has(path)) {
+      stamp = this.base.stamp(path);
+      this.stamps.set(path, stamp);
+    }
     if (stamp !== undefined) this.touched.add(path);
     return stamp;
   }

@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 export type Report<Value> = (outcome: Outcome<Value>, input: Input) => void;
 
 export class Schedule<Value> {
-  /** Each module file that only one input defines, in the order that they were made. */
+  /** The module files that only one input defines, in the order in which they were made. */
   readonly published: ModuleFile[] = [];
   /** The inputs that need nothing more. Those before `next` have been taken. */
   private readonly ready: number[] = [];
@@ -20,7 +20,7 @@ export class Schedule<Value> {
   /** For each input, those that it still waits for, and those that wait for it. */
   private readonly awaited: Set<number>[];
   private readonly dependents: number[][];
-  /** For each input, the ambiguous module files that it is to see. */
+  /** For each input, the versions of ambiguous module files that it must see. */
   private readonly chosen: Map<string, string>[];
 
   constructor(
@@ -46,7 +46,7 @@ export class Schedule<Value> {
     return this.ready.length - this.next;
   }
 
-  /** An input that can start now, if there is one. */
+  /** Takes an input that can start now, if there is one. */
   take(): [index: number, task: Task] | undefined {
     while (this.readyCount === 0 && this.next === this.finished && this.remaining > 0) this.failCycle();
     if (this.readyCount === 0) return undefined;
@@ -68,17 +68,23 @@ export class Schedule<Value> {
     }
     this.finished++;
     this.outcomes.set(index, outcome);
-    for (let first; (first = this.outcomes.get(this.reported));) {
+    for (let first = this.outcomes.get(this.reported); first; first = this.outcomes.get(this.reported)) {
       this.outcomes.delete(this.reported);
       this.report(first, this.inputs[this.reported++]);
     }
   }
 
-  /** With nothing running and nothing ready, following what each input waits for must lead round a cycle. */
+  /**
+   * Reports a cycle of modules. If nothing is running and nothing is ready, following what each input waits for must
+   * lead into one.
+   */
   private failCycle(): void {
     const path = new Set<number>();
     let index = this.awaited.findIndex(({ size }) => size > 0);
-    for (; !path.has(index); [index] = this.awaited[index]) path.add(index);
+    while (!path.has(index)) {
+      path.add(index);
+      [index] = this.awaited[index];
+    }
     const cycle = [...path].slice([...path].indexOf(index));
     const error = cycleError(cycle, this.order, this.inputs, openInput(this.inputs[index], this.workspace.environment));
     for (const member of cycle) {
@@ -90,7 +96,7 @@ export class Schedule<Value> {
   }
 }
 
-/** Does a job for each input, all on this thread. */
+/** Runs a job for each input, all on this thread. */
 export async function runInOrder<Settings, Value>(
   inputs: readonly Input[],
   workspace: Workspace,
@@ -100,7 +106,7 @@ export async function runInOrder<Settings, Value>(
 ): Promise<void> {
   const schedule = new Schedule(inputs, await orderModules(inputs, workspace), workspace, report);
   const runner = new JobRunner(workspace, job, settings);
-  for (let taken; (taken = schedule.take());) {
+  for (let taken = schedule.take(); taken; taken = schedule.take()) {
     runner.learn(schedule.published);
     schedule.finish(taken[0], await runner.run(taken[1]));
   }

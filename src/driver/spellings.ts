@@ -2,7 +2,10 @@
 import { wordsOf } from "../source/treatment.ts";
 import { accKeywords } from "./flags.ts";
 
-/** A name that ends in `*` stands for every flag that starts so, and a `*` in ours is the rest. The first match is taken. */
+/**
+ * A name that ends in `*` matches every flag with that prefix, and a `*` in our spelling stands for the rest. The first
+ * match is taken.
+ */
 export type Spelling = readonly [theirs: string, ours: string];
 
 export const spellings: readonly Spelling[] = [
@@ -113,12 +116,15 @@ export const spellings: readonly Spelling[] = [
   ["-Msyntax-only -syntax-only", "-fsyntax-only"],
 ];
 
-/** These take a list of keywords, after `=` or as the next argument. The tables have each keyword alone, after `=`. */
+/**
+ * These flags take a list of keywords, after `=` or as the next argument. The tables list each keyword separately,
+ * after `=`.
+ */
 const LISTS = /^(-(?:acc|gpu|ta|cudalib|Mcudalib|init|Minit-real|Minit-integer))[=:](.*)$/s;
 const LISTS_APART =
   /^(-(?:align|assume|check|convert|diag-disable|double-size|fp-model|integer-size|pc|real-size|stand|tp|warn))(?:[=:](.*))?$/s;
 
-/** These are a flag of their own, or another compiler's, unless such a word follows. */
+/** These flags take the next argument only if it matches. Otherwise they stand alone, or belong to another compiler. */
 const KEYWORD_AFTER: Readonly<Record<string, RegExp | undefined>> = {
   "-acc": new RegExp(`^(?:(?:${accKeywords.join("|")})(?:,|$))+$`),
   "-h": /^[a-z]\w*(?:[=,].*)?$/,
@@ -131,10 +137,10 @@ const KEYWORD_AFTER: Readonly<Record<string, RegExp | undefined>> = {
   "--diag_suppress": /^\w/,
 };
 
-/** These take the next argument, which is no flag however it looks. */
+/** These flags take the next argument, which is not a flag however it looks. */
 export const WITH_OTHER_VALUE = /^(?:-o|--output|-M[FTQJ]|-Xlinker|-Xassembler|-mllvm)$/;
 
-/** The arguments that one stands for: those that it hands on to another stage, or itself. */
+/** Returns the arguments that a flag such as `-Wp,` forwards to another stage, or else the argument itself. */
 function unwrapped(arg: string, previous = ""): string[] {
   if (/^-W[pF],/.test(arg))
     return arg
@@ -147,10 +153,16 @@ function unwrapped(arg: string, previous = ""): string[] {
   return [arg];
 }
 
-/** A keyword of `-ta` or `-gpu`. Some have values after a colon, which otherwise parts keywords as a comma does. */
+/**
+ * Matches a keyword of `-ta` or `-gpu`. Some have a value after a colon, which otherwise separates keywords as a comma
+ * does.
+ */
 const TARGET_KEYWORD = /mem:[^,]*|(?:maxregcount|loadcache|stacklimit|tripcount):[^,:]*|[^,:]+/g;
 
-/** What follows a target in `-ta` is what `-gpu` takes now, and a bare number is a version of CUDA. */
+/**
+ * Translates the keywords of `-ta` or `-gpu`. Those after a target are what `-gpu` takes now, and a bare number is a
+ * CUDA version.
+ */
 function targetFlags(list: string): string[] {
   return (list.match(TARGET_KEYWORD) ?? []).map((keyword) => {
     if (/^(?:tesla|nvidia|radeon|multicore|host)$/.test(keyword)) return `-ta=${keyword}`;
@@ -158,7 +170,7 @@ function targetFlags(list: string): string[] {
   });
 }
 
-/** A flag for each keyword of a list, and how many arguments that takes. */
+/** Splits a list of keywords into one flag for each, and returns how many arguments that consumed. */
 function separated(arg: string, next = ""): [flags: string[], taken: number] {
   const each = (name: string, list: string): string[] => list.split(",").map((keyword) => `${name}=${keyword}`);
   if (arg === "-ta" && /^[a-z]/.test(next)) return [targetFlags(next), 2];
@@ -179,14 +191,18 @@ function ourSpellingOf(flag: string): string[] {
   table ??= { whole: new Map(all()), starts: all().filter(([name]) => name.endsWith("*")) };
   const whole = table.whole.get(flag);
   if (whole !== undefined) return whole.split(" ");
-  const [start, ours] = table.starts.find(([name]) => flag.startsWith(name.slice(0, -1))) ?? [];
-  if (start !== undefined) return ours!.split(" ").map((word) => word.replace("*", () => flag.slice(start.length - 1)));
+  const byPrefix = table.starts.find(([name]) => flag.startsWith(name.slice(0, -1)));
+  if (byPrefix) {
+    const [start, ours] = byPrefix;
+    const rest = flag.slice(start.length - 1);
+    return ours.split(" ").map((word) => word.replace("*", () => rest));
+  }
   const [, name, value] = /^(--[\w-]+|-isystem)=(.*)$/s.exec(flag) ?? [];
   const taking = name === "-isystem" ? name : table.whole.get(name);
   return taking === undefined ? [flag] : [taking, value];
 }
 
-/** What follows `--` is left as it is. */
+/** Rewrites a command line in our spellings. What follows `--` is left as it is. */
 export function respelled(given: readonly string[]): string[] {
   const end = given.includes("--") ? given.indexOf("--") : given.length;
   const args = given.slice(0, end).flatMap((arg, index) => unwrapped(arg, given[index - 1]));

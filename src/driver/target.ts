@@ -13,7 +13,7 @@ export function offloadedTypes({ device, deviceType }: Target): Device[] {
   return targetDevices[device].callsHostCode ? [] : [deviceType];
 }
 
-/** What decides which settings can be had. */
+/** The facts about a build that decide which settings are possible. */
 export interface Platform {
   readonly device: DeviceName;
   readonly sanitizes?: boolean;

@@ -15,11 +15,14 @@ function choose(to: WarningFlags, name: string, choice: "error" | "warning" | "o
   to.chosen = { ...to.chosen, [ruleNames.get(name) ?? name]: choice };
 }
 
-/** A name that is neither a rule's nor a diagnostic's `alias` is that of a warning which we never give. */
+/**
+ * The flags. A name that is neither a rule's nor a diagnostic's `alias` belongs to a warning that we never give, and
+ * has no effect.
+ */
 export const warningFlags: readonly Flag<WarningFlags>[] = [
-  { names: ["-w"], summary: "leave out all warnings", apply: (to) => (to.quiet = true) },
-  { names: ["-Werror"], summary: "make all warnings errors", apply: (to) => (to.fatal = true) },
-  { names: ["-Wno-error"], apply: (to) => (to.fatal = false) },
+  { names: ["-w"], summary: "leave out all warnings", sets: { quiet: true } },
+  { names: ["-Werror"], summary: "make all warnings errors", sets: { fatal: true } },
+  { names: ["-Wno-error"], sets: { fatal: false } },
   { names: ["-pedantic-errors"], apply: (to) => choose(to, "portability", "error") },
   {
     names: ["-Werror=", "-Werror-"],

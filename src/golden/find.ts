@@ -72,7 +72,7 @@ function candidatesAt(path: string): string[] {
   return [input, input + GOLDEN].filter((each) => existsSync(each));
 }
 
-/** Undefined for a file that only supports other tests. */
+/** Reads the test in one file. Returns undefined for a file that only supports other tests. */
 function fileTest(path: string): GoldenTest | undefined {
   const file = new SourceFile(basename(path), readFile(path, limits.moduleBytes));
   const headers = [...file.text.matchAll(HEADER)].map(([, line]) => line.trim());
@@ -95,7 +95,7 @@ function folderTest(path: string): GoldenTest {
   return { path, folder, runs, files: names.map((name) => new SourceFile(name, readFile(join(folder, name)))) };
 }
 
-/** Words are parted by spaces, except within quotes. No shell sees them. */
+/** Splits a header line into arguments at spaces, except within quotes. No shell sees them. */
 function argumentsOf(line: string, command: string, inputs: readonly string[]): string[] {
   const quoted = decode(line).match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   const words = quoted.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));

@@ -1,4 +1,4 @@
-/** Compares what a test's runs gave with its golden file and its inline expectations. */
+/** Compares the output of a test's runs with its golden file and its inline expectations. */
 import { existsSync, rmSync } from "node:fs";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { SPLIT_MARKER } from "../driver/split.ts";
@@ -10,7 +10,7 @@ import type { ResolvedDiagnostic } from "../source/resolved.ts";
 import { decode, encode } from "../source/text.ts";
 import { GOLDEN, type GoldenTest } from "./find.ts";
 
-/** What a process is asked to do. */
+/** A request to run the command once. */
 export interface CaptureRequest {
   readonly folder: string;
   readonly args: readonly string[];
@@ -20,7 +20,7 @@ export interface CaptureRequest {
 
 export type Capturer = (request: CaptureRequest) => Promise<Capture>;
 
-/** What one run of the command gave. The outputs are byte strings. */
+/** The result of one run of the command. The outputs are byte strings. */
 export interface Capture {
   readonly status: number;
   readonly stdout: string;
@@ -31,16 +31,19 @@ export interface Capture {
 export interface Verdict {
   readonly path: string;
   readonly outcome: "passed" | "updated" | "skipped" | "failed";
-  /** Why it failed or was skipped, or what was updated, in a few words. */
+  /** A few words on why the test failed or was skipped, or on what was updated. */
   readonly summary?: string;
-  /** Diagnostics, or the command's own complaint. */
+  /** The diagnostics, or the command's own error message. */
   readonly details?: string;
-  /** A unified diff from the golden file to what the runs gave. */
+  /** A unified diff from the golden file to the actual output. */
   readonly diff?: string;
   readonly seconds?: number;
 }
 
-/** Lines that are no output are comments, so that the golden file of a module is one too. */
+/**
+ * Formats a run for its golden file. Everything but standard output becomes a comment, so that a module's golden file
+ * is a valid module.
+ */
 function transcript({ status, stdout, stderr }: Capture): string {
   const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
   const errors =
@@ -97,7 +100,7 @@ function compare(path: string, actual: string, update: boolean): Verdict {
   return { path, outcome: "failed", summary: `differs from ${golden}${diff ? "" : " in thousands of lines"}`, diff };
 }
 
-/** For a path that should have no golden file. */
+/** Judges a test that should have no golden file. */
 export function judgeOrphan(path: string, update: boolean): Verdict {
   const golden = path + GOLDEN;
   if (!existsSync(golden)) return { path, outcome: "passed" };

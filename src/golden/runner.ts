@@ -7,29 +7,32 @@ import { judge, type Capture, type Capturer, type Verdict } from "./judge.ts";
 
 export interface RunnerOptions {
   readonly jobs: number;
-  /** Records what the tests give, instead of failing where it differs. */
+  /** Whether to record the tests' output, instead of failing where it differs. */
   readonly update: boolean;
-  /** For one run, in seconds. */
+  /** The time limit for one run, in seconds. */
   readonly timeout?: number;
-  /** For each command that runs passes. */
+  /** The plugins to load in each command that runs passes. */
   readonly plugins?: readonly string[];
 }
 
 const RUNS_PASSES = ["opt", "compile", "build", "run"];
 
-/** A run has not ended by itself. */
+/** This is thrown when a run times out or its process fails. */
 class Stopped extends Error {}
 
 export class Runner {
   private readonly pool: Promise<Tinypool> | undefined;
 
-  /** `captureHere` runs a command in this process, which serves unless several must run at once, or be stopped. */
+  /**
+   * `captureHere` runs a command in this process. That is enough unless several must run at once, or a run may have to
+   * be stopped.
+   */
   constructor(
     private readonly options: RunnerOptions,
     private readonly captureHere: Capturer,
   ) {
     if (options.jobs === 1 && options.timeout === undefined) return;
-    // Threads could not each have their own working folder.
+    // The workers are processes, since threads cannot each have their own working folder.
     const settings = { filename: join(packageRoot, "bin", "test-worker.js"), runtime: "child_process" } as const;
     const size = { minThreads: options.jobs, maxThreads: options.jobs };
     this.pool = import("tinypool").then(({ Tinypool }) => new Tinypool({ ...settings, ...size }));

@@ -10,7 +10,7 @@ const effects = [
 
 export type AttributeEffect = (typeof effects)[number];
 
-/** Those of GCC and Clang, as in `__attribute__((name))` and `[[gnu::name]]`. Any other is an error. */
+/** The attributes of GCC and Clang, as in `__attribute__((name))` and `[[gnu::name]]`. Any other is an error. */
 export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ...effects.map((effect) => [effect, { effect }] as const),
   ["retain externally_visible", { effect: "used" }],
@@ -77,7 +77,10 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ["no_destroy", { refused: "it keeps a destructor from running" }],
 ];
 
-/** Those that `[[name]]` may give without a prefix, each with its date in C++. Compilers ignore any other that has none. */
+/**
+ * The standard attributes, which `[[name]]` gives without a prefix, each with its date in C++. Compilers ignore any
+ * other that has no prefix.
+ */
 const STANDARD = new Map(
   Object.entries({
     ...{ assume: 202207, carries_dependency: 200809, deprecated: 201309, fallthrough: 201603, likely: 201803 },
@@ -90,19 +93,22 @@ const byName = treatmentsByName(gnuAttributes);
 
 const FOREIGN = { harmless: "GCC and Clang ignore it too, as the standards say they must" };
 
-/** `name` for `__name__`. */
+/** Turns `__name__` into `name`. */
 export function withoutUnderscores(name: string): string {
   return name.replace(/^__(.+)__$/, "$1");
 }
 
-/** `prefix` is what stands before `::`: empty if nothing does, and `gnu` for `__attribute__`. Undefined if it is unknown. */
+/**
+ * Looks up an attribute, and returns undefined if it is unknown. `prefix` is the namespace before `::`, which is empty
+ * if there is none, and `gnu` for `__attribute__`.
+ */
 export function attributeTreatment(prefix: string, written: string): Treatment<AttributeEffect> | undefined {
   const name = written === "_Noreturn" ? "noreturn" : withoutUnderscores(written);
   if (prefix === "") return STANDARD.has(name) ? byName.get(name) : FOREIGN;
   return /^(?:gnu|clang|_Clang)$/.test(withoutUnderscores(prefix)) ? byName.get(name) : FOREIGN;
 }
 
-/** The answer of `__has_attribute` and its like. */
+/** Returns the value of `__has_attribute` and its variants. */
 export function attributeVersion(prefix: string, name: string): number {
   const treatment = attributeTreatment(prefix, name);
   if (treatment === undefined || treatment === FOREIGN || "refused" in treatment) return 0;

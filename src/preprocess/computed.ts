@@ -9,10 +9,10 @@ import type { Preprocessor } from "./preprocessor.ts";
 import { firstWritten, lastWritten, quote, type Token } from "./token.ts";
 import { TRAITS, TYPE_TRAITS } from "./traits.ts";
 
-/** A string becomes a string literal. */
+/** Computes a macro's value. A string becomes a string literal. */
 type Compute = (preprocessor: Preprocessor, name: Token) => string | number | boolean;
 
-/** For a value that a cached header could not repeat. */
+/** Marks a macro whose value a cached header could not repeat. */
 function volatile(compute: Compute): Compute {
   return (preprocessor, name) => {
     preprocessor.headers.forbidCaching();
@@ -20,7 +20,7 @@ function volatile(compute: Compute): Compute {
   };
 }
 
-/** Such as `["Sat", "Jan", " 2", "2027", "07:04:53"]`. */
+/** Returns the parts of the current time, such as `["Sat", "Jan", " 2", "2027", "07:04:53"]`. */
 function now({ context }: Preprocessor): string[] {
   const fixed = context.environment.buildTime;
   const [weekday, day, month, year, time] = (fixed ?? new Date(Date.now() - new Date().getTimezoneOffset() * 60_000))
@@ -46,7 +46,10 @@ function hasInclude(next: boolean): Compute {
   };
 }
 
-/** An operator that says whether its operand, less any scope and underscores around it, is one of the words. */
+/**
+ * Returns an operator that tests whether its operand, without any scope or surrounding underscores, is one of the
+ * words.
+ */
 function has(words: string): Compute {
   return ({ expander }, name) => {
     const word = expander.operand(name).at(-1)?.text ?? "";
@@ -54,7 +57,7 @@ function has(words: string): Compute {
   };
 }
 
-/** `prefix` is taken for an attribute that is written without one. */
+/** Returns an operator that tests for an attribute. `prefix` is assumed for one that is written without a namespace. */
 function knowsAttribute(prefix: string): Compute {
   return ({ expander }, name) => {
     const words = expander.operand(name).filter(({ kind }) => kind === "word");
@@ -109,7 +112,7 @@ const computed: Readonly<Record<string, Compute>> = {
   __has_extension: hasFeature,
   __has_declspec_attribute: has(""),
   __has_warning: has(""),
-  // The writer acts on it. It is a macro only so that `defined` sees it and no quick path passes over it.
+  // The scanner handles `_Pragma`. It is a macro only so that `defined` sees it, and so that no fast path skips it.
   _Pragma: () => "",
 };
 

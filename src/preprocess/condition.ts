@@ -20,7 +20,11 @@ function truth(holds: boolean): Value {
   return { value: holds ? 1n : 0n, unsigned: false };
 }
 
-const shift = (value: bigint, by: bigint): bigint => value << (by > 64n ? 64n : by < -64n ? -64n : by);
+/** Shifts left, or right by a negative count. A count beyond 64 bits is clamped, which gives the same 64-bit result. */
+function shift(value: bigint, by: bigint): bigint {
+  if (by > 64n) return value << 64n;
+  return value << (by < -64n ? -64n : by);
+}
 
 const binaryOperators = new Map<
   string,
@@ -127,7 +131,8 @@ class Condition {
   private advance(): void {
     const { expander } = this;
     this.last = this.token ?? this.last;
-    const token = (this.token = expander.next());
+    const token = expander.next();
+    this.token = token;
     let spelled: string | undefined;
     if (token?.kind === "word" && expander.dialect.cpp) spelled = operatorWords.get(token.text);
     else if (token?.text === "." && expander.dialect.traditional) {
@@ -142,7 +147,7 @@ class Condition {
     this.advance();
   }
 
-  /** `live` is false in an operand that is not evaluated. */
+  /** Parses operators of at least the precedence `least`. `live` is false in an operand that is not evaluated. */
   private expression(least: number, live: boolean): Value {
     if (++this.depth > limits.conditionNesting)
       this.fail(`the condition nests more than ${limits.conditionNesting} deep`);
@@ -212,7 +217,7 @@ class Condition {
   }
 }
 
-/** Throws an `InputError` if the tokens after `directive` are not an expression. */
+/** Evaluates the tokens after `directive`. Throws an `InputError` if they are not an expression. */
 export function evaluateCondition(
   directive: Token,
   tokens: readonly Token[],

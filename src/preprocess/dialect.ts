@@ -8,11 +8,11 @@ export interface Dialect extends Pick<SourceOptions, "openmp" | "openacc" | "isN
   readonly target: CpuTargetName;
   readonly signedChar: boolean;
   readonly cpp: boolean;
-  /** Fortran: no `//` comments and no escapes in literals. */
+  /** Whether this is Fortran's preprocessor, which has no `//` comments and no escapes in literals. */
   readonly traditional: boolean;
-  /** Without GNU's additions, as in `-std=c11`. */
+  /** Whether GNU's extensions are off, as with `-std=c11`. */
   readonly strict: boolean;
-  /** `__STDC_VERSION__` or `__cplusplus`; 0 for C89. */
+  /** The value of `__STDC_VERSION__` or `__cplusplus`, or 0 for C89. */
   readonly version: number;
   readonly digitSeparators: boolean;
   readonly splices: RegExp;
@@ -48,7 +48,10 @@ const cppVersions: Readonly<Record<string, number>> = {
   "2c": 202400,
 };
 
-/** A standard of another language is passed over, since one command may compile several. */
+/**
+ * Returns the dialect that the options select. A standard of another language is ignored, since one command may compile
+ * several.
+ */
 export function dialectOf(options: SourceOptions, target: CpuTarget): Dialect {
   const { language, standard = "", openmp, openacc = true, isNvidiaDialect, optimizes } = options;
   const { signedChar = target.hasSignedChar } = options;

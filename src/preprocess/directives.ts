@@ -1,4 +1,7 @@
-/** What each directive does. Each starts just after its name, and stops at the end of a line. */
+/**
+ * The handlers of the preprocessing directives. Each starts just after the directive's name, and stops at the end of a
+ * line.
+ */
 import { suggestion } from "../source/spelling.ts";
 import { decode } from "../source/text.ts";
 import { evaluateCondition } from "./condition.ts";
@@ -11,7 +14,7 @@ import { fault, isHash, spanOf, type Token } from "./token.ts";
 
 type Directive = (preprocessor: Preprocessor, name: Token) => void;
 
-/** Leaves the end of a line unread. As in Flang, Fortran's directives may be in either case. */
+/** Reads a directive's name, and leaves a line end unread. As in Flang, Fortran's directives may be in either case. */
 function directiveName(lexer: Lexer): Token {
   const name = lexer.next();
   if (name.kind === "newline") lexer.at--;
@@ -46,7 +49,7 @@ function define(preprocessor: Preprocessor, directive: Token): void {
   macros.set(name.text, macro);
 }
 
-/** A condition that has a fault is reported, and counts as false. */
+/** Evaluates a conditional directive. An invalid condition is reported, and counts as false. */
 function holds(preprocessor: Preprocessor, directive: Token): boolean {
   const { file, expander, macros } = preprocessor;
   let result = false;
@@ -62,7 +65,7 @@ function holds(preprocessor: Preprocessor, directive: Token): boolean {
 const opening = new Set(["if", "ifdef", "ifndef"]);
 const continuing = new Set(["elif", "elifdef", "elifndef", "else"]);
 
-/** Moves past the name of the directive that ends the group at hand. */
+/** Skips the current group, and returns the name of the directive that ends it. */
 function skipGroup({ file: { lexer } }: Preprocessor): Token | undefined {
   for (let depth = 0; ;) {
     lexer.skipLine();
@@ -82,7 +85,7 @@ function skipGroup({ file: { lexer } }: Preprocessor): Token | undefined {
   }
 }
 
-/** Goes on from a directive of a conditional to the next group that is taken, or past the `#endif`. */
+/** Continues from a directive of a conditional to the next group that is taken, or past the `#endif`. */
 function branch(preprocessor: Preprocessor, conditional: OpenConditional, first: Token): void {
   const { file, context } = preprocessor;
   for (let name: Token | undefined = first; name; name = skipGroup(preprocessor)) {
@@ -121,7 +124,7 @@ function continueConditional(preprocessor: Preprocessor, name: Token): void {
   branch(preprocessor, conditional, name);
 }
 
-/** `#line 12 "file"`, or `# 12 "file" 1` as preprocessors write it. */
+/** Handles `#line 12 "file"`, and `# 12 "file" 1` as preprocessors write it. */
 function renumber({ file: { lexer }, expander, headers }: Preprocessor, name: Token): void {
   const [line, path]: (Token | undefined)[] =
     name.kind === "number" ? [name, ...lexer.restOfLine()] : expander.expandAll(lexer.restOfLine());

@@ -11,7 +11,7 @@ import { fault, firstWritten, spanOf, type Token } from "./token.ts";
 /** The text after a macro's name, which may hold its arguments. */
 export interface Feed {
   opensParenthesis(): boolean;
-  /** Undefined where no argument can go on. */
+  /** Returns the next token, or undefined where the arguments cannot continue. */
   next(): Token | undefined;
 }
 
@@ -28,14 +28,14 @@ export class ComputedMacro extends Macro {
 const noFeed: Feed = { opensParenthesis: () => false, next: () => undefined };
 
 export class Expander {
-  /** Tokens yet to be rescanned, the next one last. A macro marks the end of its expansion. */
+  /** The tokens still to be rescanned, with the next one last. A macro on this stack marks the end of its expansion. */
   private pending: (Token | Macro)[] = [];
   private feed = noFeed;
   private depth = 0;
   /** Whether something that expanded to nothing had white space before it. */
   private spaceOwed = false;
   private tokensMade = 0;
-  /** How many had been made when the outermost use at hand began. */
+  /** The number of tokens that had been made when the current outermost use began. */
   private tokensBeforeUse = 0;
 
   constructor(
@@ -44,7 +44,9 @@ export class Expander {
     readonly diagnostics: Diagnostics,
   ) {}
 
-  /** Has `consume` take what `tokens` expand to. Arguments that they leave open come from the feed. */
+  /**
+   * Expands `tokens`, which `consume` reads by calling `next`. Arguments that the tokens leave open come from the feed.
+   */
   over<T>(tokens: readonly Token[], consume: () => T, feed = noFeed): T {
     const outer = { pending: this.pending, feed: this.feed, spaceOwed: this.spaceOwed };
     if (this.depth === limits.macroNesting) {
@@ -83,7 +85,7 @@ export class Expander {
     }
   }
 
-  /** The next token as it stands, from the feed if need be. */
+  /** Returns the next token without expanding it, taking it from the feed if necessary. */
   nextUnexpanded(): Token | undefined {
     const token = this.peek();
     if (!token) return this.feed.next();
@@ -92,7 +94,7 @@ export class Expander {
     return paints ? token.copy(token.spaced, token.expansion, true) : token;
   }
 
-  /** The next token that is not a macro's use, or undefined when all that were given have been consumed. */
+  /** Returns the next fully expanded token, or undefined when all the given tokens have been consumed. */
   next(): Token | undefined {
     for (let token = this.peek(); token; token = this.peek()) {
       this.pending.pop();
@@ -107,7 +109,7 @@ export class Expander {
     return undefined;
   }
 
-  /** The tokens in the parentheses after an operator such as `_Pragma`. */
+  /** Reads the tokens in the parentheses after an operator such as `_Pragma`. */
   operand(operator: Token): Token[] {
     const call = this.opensParenthesis() ? this.readArguments(operator, 1) : undefined;
     if (!call) throw fault(operator, `'${operator.text}' needs an operand in parentheses`);
@@ -119,7 +121,7 @@ export class Expander {
     return next ? next.text === "(" : this.feed.opensParenthesis();
   }
 
-  /** Returns whether the name was a use of the macro. */
+  /** Replaces a use of a macro. Returns false if the name turns out not to be a valid use. */
   private replace(name: Token, macro: Macro): boolean {
     const replacement = macro.replacement(this.dialect);
     const { parameters, variadic } = replacement;
@@ -142,7 +144,7 @@ export class Expander {
     return true;
   }
 
-  /** Keeps a macro that doubles at each level from using up time and memory. */
+  /** Counts new tokens against the limits, so that a macro that doubles at each level cannot exhaust time or memory. */
   count(tokens: number, name: Token): void {
     this.tokensMade += tokens;
     const isUseTooLarge = this.tokensMade - this.tokensBeforeUse > limits.macroTokens;
@@ -153,7 +155,7 @@ export class Expander {
     throw new InputError("limit", spanOf(firstWritten(name)), message);
   }
 
-  /** Splits at commas until there are `most` arguments. */
+  /** Reads a macro's arguments, splitting at commas until there are `most` of them. */
   private readArguments(name: Token, most: number): { args: Token[][]; last: Token } {
     this.nextUnexpanded();
     let argument: Token[] = [];
@@ -162,11 +164,15 @@ export class Expander {
       const token = this.nextUnexpanded();
       if (!token) throw fault(name, `the arguments of '${decode(name.text)}' are never closed`);
       if (token.text === ")" && depth-- === 0) return { args, last: token };
-      // A use within an argument copies what the outer use has copied already.
+      // A use within an argument copies tokens that the outer use has already copied, so they count again.
       if (this.depth > 1) this.count(1, name);
       if (token.text === "(") depth++;
-      if (token.text === "," && depth === 0 && args.length < most) args.push((argument = []));
-      else argument.push(token);
+      if (token.text === "," && depth === 0 && args.length < most) {
+        argument = [];
+        args.push(argument);
+      } else {
+        argument.push(token);
+      }
     }
   }
 

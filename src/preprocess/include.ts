@@ -20,7 +20,10 @@ export function readHeaderName(directive: Token, written: readonly Token[], expa
   return { name: decode(name), angled: angled !== undefined };
 }
 
-/** The name of a macro that stands for `#pragma once`, so that cached headers keep track of it like any other. */
+/**
+ * Returns the name of the macro that stands for a file's `#pragma once`, so that the header cache tracks it like any
+ * other macro.
+ */
 export function onceMarker({ stamp }: Found): string {
   return `once:${stamp}`;
 }
@@ -31,8 +34,8 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
   const { source, text, at } = lexer;
   // Between angle brackets, `//` and quotes are part of the name.
   const close = text[at] === "<" ? text.slice(at, lineEnd(text, at)).indexOf(">") : -1;
-  const angled =
-    close < 0 ? [] : [new Token("other", text.slice(at, (lexer.at += close + 1)), false, source, at, lexer.at)];
+  if (close >= 0) lexer.at += close + 1;
+  const angled = close < 0 ? [] : [new Token("other", text.slice(at, lexer.at), false, source, at, lexer.at)];
   const tokens = [...angled, ...lexer.restOfLine()];
   const header = readHeaderName(directive, tokens, preprocessor.expander);
   const range = { source, start: at, end: (angled[0] ?? tokens[tokens.length - 1]).end, expansion: undefined };
@@ -44,7 +47,7 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
   reportMissing(preprocessor, header, spanOf(range));
 }
 
-/** Where the whole C library is missing, one message says so for all its headers. */
+/** Reports a missing header. If the whole C library is missing, one message covers all of its headers. */
 function reportMissing({ search, context, dialect }: Preprocessor, { name, angled }: HeaderName, span: Span): void {
   const { options, diagnostics } = context;
   const severity = options.tolerateMissingIncludes ? "warning" : "error";

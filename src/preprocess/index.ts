@@ -13,7 +13,7 @@ export type { PreprocessContext };
 /** Part of the text: the user's own, or declarations from a system header. */
 interface Piece {
   readonly system: boolean;
-  /** Takes an offset from the start of the piece. */
+  /** Returns the origin of an offset from the start of the piece. */
   originAt(offset: number): Origin;
 }
 
@@ -21,10 +21,10 @@ export class Preprocessed implements SourceText {
   readonly text: string;
   /** The includes that were not found. Each is also an error, or a warning with `options.tolerateMissingIncludes`. */
   readonly missingIncludes: readonly { readonly name: string; readonly span: Span }[];
-  /** The pragmas outside system headers that mean nothing to us: the text after `pragma`, in its file. */
+  /** The pragmas outside system headers that we ignore. Each span is the text after `pragma`, in its file. */
   readonly otherPragmas: readonly Span[];
 
-  /** In C++: the system headers that are included outside all braces. */
+  /** In C++, the spans of the system headers that are included outside all braces. */
   readonly wholeHeaders: Span[] = [];
   private readonly pieces: Piece[] = [];
   private readonly starts: number[] = [];
@@ -45,7 +45,9 @@ export class Preprocessed implements SourceText {
     const addUsers = (from: number, to?: number): void =>
       add(usersText.slice(from, to), { system: false, originAt: (offset) => user.at(from + offset) });
     const used: string[] = [];
-    macros.names.forEach((entry, name) => entry.used && used.push(name));
+    macros.names.forEach((entry, name) => {
+      if (entry.used) used.push(name);
+    });
     let copied = 0;
     const places = placesOf(headers.included, usersText, dialect);
     const chosen = dialect.cpp ? undefined : selectDeclarations(headers.included, places, used);
@@ -89,7 +91,7 @@ export class Preprocessed implements SourceText {
   }
 }
 
-/** The macros that are defined at the end of a file, as `#define` lines. */
+/** Lists the macros that are defined at the end of a file, as `#define` lines. */
 export function listMacros(file: SourceFile, context: PreprocessContext): string {
   const preprocessor = new Preprocessor(file, context);
   preprocessor.run();

@@ -45,7 +45,7 @@ export class Lexer {
     private readonly base = 0,
   ) {}
 
-  /** The end of the comment that starts with the slash at `at`, or `at` if there is none. */
+  /** Returns the end of the comment that starts with the slash at `at`, or `at` itself if none starts there. */
   commentEnd(at: number): number {
     const { text, dialect } = this;
     if (text[at + 1] === "/") return dialect.traditional ? at : lineEnd(text, at);
@@ -56,7 +56,7 @@ export class Lexer {
     throw fault(this.token("other", at, at + 2), "this comment is never closed");
   }
 
-  /** Skips blanks and comments, but not the end of the line. Returns whether they part two tokens. */
+  /** Skips blanks and comments, but not the end of the line. Returns whether they separate two tokens. */
   skipBlanks(): boolean {
     const { text, dialect } = this;
     for (let end = this.at, spaced = false; ;) {
@@ -64,13 +64,15 @@ export class Lexer {
       while (end < text.length && isBlank(text.charCodeAt(end))) end++;
       spaced ||= end > start;
       this.at = end;
-      if (text[end] !== "/" || (end = this.commentEnd(end)) === this.at) return spaced;
+      if (text[end] !== "/") return spaced;
+      end = this.commentEnd(end);
+      if (end === this.at) return spaced;
       // A traditional preprocessor's comment leaves no space, which is how its macros paste.
       spaced ||= !dialect.traditional;
     }
   }
 
-  /** Skips line ends too. */
+  /** Skips blanks, comments and line ends. */
   skipSpace(): void {
     for (this.skipBlanks(); this.text[this.at] === "\n"; this.skipBlanks()) this.at++;
   }
@@ -83,7 +85,7 @@ export class Lexer {
     return ended;
   }
 
-  /** The end of the literal whose quote is at `at`, or -1 if its line ends first. */
+  /** Returns the end of the literal whose quote is at `at`, or -1 if its line ends first. */
   literalEnd(at: number): number {
     const { text } = this;
     const quote = text.charCodeAt(at);
@@ -144,7 +146,8 @@ export class Lexer {
 
   private scanWord(): TokenKind {
     const { text, dialect, at: start } = this;
-    const end = (this.at = wordEnd(text, start));
+    const end = wordEnd(text, start);
+    this.at = end;
     if ((text[end] !== '"' && text[end] !== "'") || dialect.traditional) return "word";
     const prefix = text.slice(start, end);
     if (stringPrefixes.has(prefix)) return this.scanLiteral();
@@ -168,7 +171,7 @@ export class Lexer {
     return text[at] === '"' ? "string" : "character";
   }
 
-  /** The tokens up to the end of the line, which is left unread. */
+  /** Reads the tokens up to the end of the line, which is left unread. */
   restOfLine(): Token[] {
     const tokens: Token[] = [];
     for (;;) {
@@ -183,7 +186,9 @@ export class Lexer {
   skipLine(): void {
     const { text } = this;
     let { at } = this;
-    for (let code; at < text.length && (code = text.charCodeAt(at)) !== NEWLINE;) {
+    while (at < text.length) {
+      const code = text.charCodeAt(at);
+      if (code === NEWLINE) break;
       if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) at = Math.max(at + 1, this.literalEnd(at));
       else if (text[at] === "/") at = Math.max(at + 1, this.commentEnd(at));
       else at++;

@@ -5,7 +5,10 @@ function marker(line: number, path: string): string {
   return `# ${line} "${encode(path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`;
 }
 
-/** Each of `headers` is named even if it gave no text, since CMake learns a Fortran file's dependencies from the markers. */
+/**
+ * Adds line markers to a text. Each of `headers` is named even if it contributed nothing, since CMake learns a Fortran
+ * file's dependencies from the markers.
+ */
 export function withLineMarkers(source: SourceText, main: string, headers: Iterable<string>): string {
   const parts = [...new Set([main, ...headers])].map((path) => marker(1, path));
   if (parts.length > 1) parts.push(marker(1, main));

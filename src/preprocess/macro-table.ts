@@ -1,9 +1,11 @@
-/** The macros in force: the user's, over those of each cached header, over the predefined ones. */
+/**
+ * The macros in force, in layers: the user's override those of each cached header, which override the predefined ones.
+ */
 import type { Macro } from "./macro.ts";
 
 export interface Name {
   macro: Macro | undefined;
-  /** Whether the user's code has it as an identifier. */
+  /** Whether the user's code uses the name as an identifier. */
   used: boolean;
 }
 
@@ -46,12 +48,14 @@ export class MacroTable {
     return this.entry(name).macro;
   }
 
-  /** Notes that the output has this identifier. */
+  /** Records that the output contains this identifier. */
   use(name: string): void {
     if (!this.log) this.entry(name).used = true;
   }
 
-  /** The same in one look-up, unless the name is a macro. Returns the macro. */
+  /**
+   * Returns the macro with this name, or records a use of the identifier if there is none. It takes only one look-up.
+   */
   useUnlessMacro(name: string): Macro | undefined {
     const entry = this.entry(name);
     if (!entry.macro && !this.log) entry.used = true;

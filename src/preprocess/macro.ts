@@ -6,7 +6,9 @@ import type { Source } from "./source.ts";
 import { fault, isHash, isPaste, spell, type Token } from "./token.ts";
 
 export interface Replacement {
-  /** Absent for an object-like macro. A variadic macro's last parameter takes the remaining arguments. */
+  /**
+   * The parameters, which an object-like macro lacks. A variadic macro's last parameter takes the remaining arguments.
+   */
   readonly parameters: readonly string[] | undefined;
   readonly variadic: boolean;
   readonly body: readonly Token[];
@@ -26,12 +28,13 @@ export class Macro {
     readonly start: number,
   ) {}
 
-  /** Throws an `InputError` if the definition is malformed. */
+  /** Parses the definition on first use. Throws an `InputError` if it is malformed. */
   replacement(dialect: Dialect): Replacement {
-    return (this.parsed ??= parse(new Lexer(this.source, dialect, this.text, this.start)));
+    this.parsed ??= parse(new Lexer(this.source, dialect, this.text, this.start));
+    return this.parsed;
   }
 
-  /** Equal for definitions that may repeat each other (C17 6.10.3p2). */
+  /** Returns a text that is equal for definitions that may repeat each other (C17 6.10.3p2). */
   canonical(dialect: Dialect): string {
     const { parameters, variadic, body } = this.replacement(dialect);
     return `${parameters ? `(${parameters.join()}${variadic ? "..." : ""})` : ""} ${spell(body)}`;
@@ -76,7 +79,7 @@ function withoutFortranComment(tokens: Token[]): Token[] {
   return comment < 0 ? tokens : tokens.slice(0, comment);
 }
 
-/** The index of the parenthesis that closes the `__VA_OPT__` at `index`, or -1. */
+/** Returns the index of the parenthesis that closes the `__VA_OPT__` at `index`, or -1. */
 export function optionalEnd(body: readonly Token[], index: number): number {
   if (body[index + 1]?.text !== "(") return -1;
   for (let depth = 0, at = index + 1; at < body.length; at++) {

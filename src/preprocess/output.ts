@@ -7,7 +7,7 @@ import { isLetter } from "./lexer.ts";
 import type { Source } from "./source.ts";
 import { spanOf, type Expansion, type Origin, type Token } from "./token.ts";
 
-/** Text that runs in step with its origin, from `offset` of the output. */
+/** A run of the output, from `offset`, whose bytes correspond one to one with those of its origin. */
 export interface Stretch extends Origin {
   readonly offset: number;
   end: number;
@@ -19,7 +19,7 @@ export class OriginMap {
   /** There is at least one stretch, and no more are added once the map is used. */
   constructor(readonly stretches: Stretch[]) {}
 
-  /** The origin of the byte at an offset. White space that was added belongs to the text before it. */
+  /** Returns the origin of the byte at an offset. Added white space belongs to the text before it. */
   at(offset: number): Origin {
     this.starts ??= this.stretches.map((stretch) => stretch.offset);
     const { source, start, end, expansion, offset: from } = this.stretches[lastAtOrBefore(this.starts, offset)];
@@ -46,7 +46,7 @@ export class Output {
   private settled = "";
   private recent = "";
   readonly stretches: Stretch[] = [];
-  /** Kept apart, since reading the end of `text` would flatten it each time. */
+  /** The last character is kept apart, since reading the end of `text` would flatten the string each time. */
   private last = "\n";
 
   /** If `separates`, tokens that would run together get a space between them. */
@@ -56,7 +56,7 @@ export class Output {
     return this.settled + this.recent;
   }
 
-  /** Adds text that stands for none in the source. */
+  /** Appends text that has no origin in the source. */
   add(text: string): void {
     this.recent += text;
     if (this.recent.length > 2 ** 16) {

@@ -1,4 +1,4 @@
-/** The pragmas that GCC or Clang knows. One whose first word is not here means nothing to them either. */
+/** The pragmas that GCC or Clang knows. They also ignore any pragma whose first word is not here. */
 import { treatmentsByName, type Treatment, type TreatmentRow } from "../source/treatment.ts";
 
 /** `expand` and `keep` hand the pragma to semantics, with and without replacing macros. */
@@ -45,7 +45,7 @@ const byName = treatmentsByName(pragmaRows);
 
 const FOREIGN = { harmless: "GCC and Clang ignore it too, as the standards say they must" };
 
-/** The treatment is undefined for a pragma that we do not know in a namespace that we do. */
+/** Looks up a pragma. The treatment is undefined for an unknown pragma in a known namespace. */
 export function pragmaTreatment(first: string, second = ""): [name: string, Treatment<PragmaEffect> | undefined] {
   if (/^(?:STDC|GCC|clang)$/.test(first)) return [`${first} ${second}`.trim(), byName.get(`${first}.${second}`)];
   return [first, byName.get(first) ?? FOREIGN];

@@ -14,7 +14,7 @@ type Pragma = (preprocessor: Preprocessor, introducer: Token, word: Token, opera
 /** Hands the pragma to the parser, alone on a line. */
 const keep: Pragma = (preprocessor, introducer, word, operands) => {
   const { output, macros, dialect } = preprocessor;
-  // In Fortran it means nothing.
+  // A pragma has no meaning in Fortran.
   if (dialect.traditional) return passOver(preprocessor, introducer, word, operands);
   output.endLine();
   output.token(introducer.replacedBy("other", "#pragma").copy(false));
@@ -79,7 +79,7 @@ export function pragmaOperator(preprocessor: Preprocessor, operator: Token): voi
   const opening = literal.text.indexOf('"') + 1;
   const text = literal.text.slice(opening, -1).replace(/\\(["\\])/g, "$1");
   const { source, start, end, expansion } = literal;
-  // The tokens lie in the literal if it is written out, and otherwise where it was made.
+  // The tokens are located within the literal if it is written out, and otherwise where it was produced.
   const written = end - start === literal.text.length;
   const tokens = new Lexer(source, dialect, text, start + opening)
     .restOfLine()

@@ -10,7 +10,7 @@ import { syntheticSource } from "./source.ts";
 
 type Definitions = Record<string, string | number | undefined>;
 
-/** That of the Clang and Flang whose dialects we take. */
+/** The version of the Clang and Flang whose dialects we accept. */
 export const LLVM_VERSION = [22, 1, 0] as const;
 const [major, minor, patch] = LLVM_VERSION;
 
@@ -156,7 +156,10 @@ function arithmeticFact(name: string, { longDouble }: CpuTarget): string | numbe
   return integers.find(([names]) => names.split(" ").includes(integer))?.[["TYPE", "WIDTH", "MAX"].indexOf(column) + 1];
 }
 
-/** The features that work, with their dates, by the standard that has them. A later row outdates an earlier. */
+/**
+ * The feature-test macros that we support, with their values, by the standard that introduces them. A later row
+ * overrides an earlier one.
+ */
 const cppFeatures: readonly (readonly [since: number, features: Record<string, number>])[] = [
   [199711, { rtti: 199711, exceptions: 199711, threadsafe_static_init: 200806 }],
   [
@@ -338,7 +341,7 @@ function listedFor(dialect: Dialect): Definitions {
   );
 }
 
-/** It has some names that the dialect leaves undefined. */
+/** Lists the names of the predefined macros. The list includes some that the dialect leaves undefined. */
 export function predefinedNames(dialect: Dialect): string[] {
   const named = (kinds: readonly string[], facts: readonly string[]): string[] =>
     kinds.flatMap((kind) => facts.map((fact) => `__${kind}_${fact}__`));

@@ -23,7 +23,7 @@ export interface PreprocessContext {
   readonly environment: Environment;
   readonly options: SourceOptions;
   readonly diagnostics: Diagnostics;
-  /** Fortran only: whether the file is what a preprocessor wrote, so that no macro is to be replaced again. */
+  /** For Fortran, whether the file is a preprocessor's output, so that no macro may be replaced again. */
   readonly isPreprocessed?: boolean;
 }
 
@@ -44,7 +44,7 @@ export interface OpenFile {
   readonly conditionals: OpenConditional[];
 }
 
-/** A file that no search found. */
+/** Describes a file that was not found through the search path. */
 function outside(path: string, stamp = path): Found {
   return { path, stamp, folder: -1, system: false };
 }
@@ -60,7 +60,7 @@ export class Preprocessor {
   /** The file being read. */
   file!: OpenFile;
 
-  /** By path, the macro whose definition leaves nothing of a header. */
+  /** Maps a header's path to its include guard: the macro whose definition makes the whole header empty. */
   readonly guards = new Map<string, string>();
   readonly savedMacros: [name: string, macro: Macro | undefined][] = [];
   counter = 0;
@@ -86,7 +86,7 @@ export class Preprocessor {
     this.output = new Output(!this.dialect.traditional);
   }
 
-  /** Throws an `InputError` if a limit is passed. */
+  /** Preprocesses the file. Throws an `InputError` if a limit is exceeded. */
   run(): void {
     const { options, environment } = this.context;
     const including = (paths: readonly string[] = []): string[] => paths.map((path) => `#include "${path}"`);
@@ -131,7 +131,10 @@ export class Preprocessor {
     this.output.token(token);
   }
 
-  /** Reports a fault in the work, so that reading goes on after it. Only a limit ends everything. */
+  /**
+   * Runs `work` and reports an error that it throws, so that reading can continue. Only an exceeded limit ends
+   * preprocessing.
+   */
   recovering(work: () => void): void {
     try {
       work();

@@ -18,7 +18,10 @@ import { pragmaOperator } from "./pragma.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import { isHash, quote, spanOf, spell, type Token } from "./token.ts";
 
-/** Arguments may span lines, and as in GCC and Clang, directives among them take effect. */
+/**
+ * Supplies a macro's arguments from the file. They may span lines, and as in GCC and Clang, directives among them take
+ * effect.
+ */
 class ArgumentFeed implements Feed {
   private readonly queued: Token[] = [];
 
@@ -47,7 +50,10 @@ class ArgumentFeed implements Feed {
     }
   }
 
-  /** A pragma belongs where its argument is put, so it becomes a `_Pragma`. Returns whether it was one. */
+  /**
+   * Handles a directive among the arguments, and returns whether it was a pragma. A pragma becomes a `_Pragma`, so that
+   * it goes wherever its argument does.
+   */
   private directive(): boolean {
     const { lexer, preprocessor } = this;
     const start = lexer.at;
@@ -91,7 +97,7 @@ function writeNext(preprocessor: Preprocessor, lexer: Lexer, feed: Feed): void {
   else preprocessor.recovering(() => expander.over([first], writeAll, feed));
 }
 
-/** A raw string has the file's own text, backslashes at line ends included (C++17 5.4). */
+/** Returns a raw string as the file spells it, including backslashes at line ends (C++17 5.4). */
 function rawString({ source, start, end }: Token): string {
   const span = source.fileSpan(start, end);
   return span.source.text.slice(span.start, span.end).replaceAll("\r\n", "\n");
@@ -143,7 +149,8 @@ export function scanC(preprocessor: Preprocessor): void {
       lexer.next();
       runDirective(preprocessor);
     } else writeNext(preprocessor, lexer, feed);
-    copied = at = lexer.at;
+    at = lexer.at;
+    copied = at;
   }
   preprocessor.output.copy(source, copied, text.length);
 }

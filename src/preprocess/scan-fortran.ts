@@ -54,7 +54,10 @@ class FortranScanner implements Feed {
   private readonly lastColumn: number;
   /** The quote of a literal that an earlier line left open. */
   private openQuote = "";
-  /** Of the line at hand: what continues it, where its last column ends, and the width of what has been written. */
+  /**
+   * The state of the current line: the prefix of its continuation lines, the offset of its last column, and the width
+   * written so far.
+   */
   private continuation = "";
   private cut = 0;
   private column = 0;
@@ -90,12 +93,15 @@ class FortranScanner implements Feed {
     }
   }
 
-  /** Notes where the line whose fields end at `at` is cut. */
+  /** Records where the line whose label and continuation fields end at `at` is cut off. */
   private startLine(at: number, width: number): void {
     this.cut = Math.min(lineEnd(this.lexer.text, at), at + this.lastColumn - width);
   }
 
-  /** Writes the line with its macros replaced and C's comments removed. If it has neither, returns false instead. */
+  /**
+   * Writes the line with its macros replaced and C's comments removed. If it has neither, this writes nothing and
+   * returns false.
+   */
   private replaceIn(start: number, prefix: string): boolean {
     const { lexer, preprocessor } = this;
     const { text } = lexer;
@@ -128,7 +134,8 @@ class FortranScanner implements Feed {
           this.copy(copied, at);
           if (word) this.expand(at);
           else [lexer.at, this.cut] = [end, end > this.cut ? lineEnd(text, end) : this.cut];
-          copied = end = lexer.at;
+          end = lexer.at;
+          copied = end;
         }
       }
       at = end;
@@ -194,15 +201,16 @@ class FortranScanner implements Feed {
     return matchAt(/[ \t]*\(/y, text, at + skipped.length) !== undefined;
   }
 
-  /** Arguments go on through continuation lines. */
+  /** Returns the next token of a macro's arguments, which continue through continuation lines. */
   next(): Token | undefined {
     const { lexer } = this;
     for (;;) {
-      if (matchAt(/[ \t]*/y, lexer.text, lexer.at)!.length + lexer.at >= this.cut)
-        lexer.at = lineEnd(lexer.text, lexer.at);
+      const blanks = matchAt(/[ \t]*/y, lexer.text, lexer.at) ?? "";
+      if (blanks.length + lexer.at >= this.cut) lexer.at = lineEnd(lexer.text, lexer.at);
       const skipped = matchAt(this.patterns.lineBreak, lexer.text, lexer.at);
       if (skipped === undefined) break;
-      this.startLine((lexer.at += skipped.length), fieldsWidth);
+      lexer.at += skipped.length;
+      this.startLine(lexer.at, fieldsWidth);
     }
     return lexer.at >= this.cut ? undefined : lexer.next();
   }

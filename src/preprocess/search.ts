@@ -12,14 +12,20 @@ export interface HeaderName {
 export interface Found {
   readonly path: string;
   readonly stamp: string;
-  /** The index of its folder, after which `#include_next` goes on; -1 if it was found without the search path. */
+  /**
+   * The index of the file's folder, after which `#include_next` continues. It is -1 if the search path was not used.
+   */
   readonly folder: number;
   readonly system: boolean;
 }
 
-/** Unlike `join`, leaves `..` for the file system to follow, since it may come after a symbolic link. */
+/**
+ * Joins two paths. Unlike `join`, it leaves `..` for the file system to follow, since that may come after a symbolic
+ * link.
+ */
 function inFolder(folder: string, name: string): string {
-  return folder === "." ? name : folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+  if (folder === ".") return name;
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
 
 export class HeaderSearch {
@@ -28,7 +34,7 @@ export class HeaderSearch {
   readonly lacksStandardLibrary: boolean;
   private readonly firstSystemFolder: number;
   private readonly installed: SystemFolders;
-  /** Is told of each path that is tried. */
+  /** This is called for each path that is tried. */
   onProbe: ((path: string, stamp: string | undefined) => void) | undefined;
 
   constructor(
@@ -49,7 +55,7 @@ export class HeaderSearch {
     this.firstSystemFolder = this.folders.length - system.length;
   }
 
-  /** Undefined unless the target's C library is missing altogether. */
+  /** Advice for the user if the target's C library is missing altogether. */
   get adviceForCLibrary(): string | undefined {
     return this.installed.adviceForCLibrary(this.folders);
   }
@@ -60,16 +66,13 @@ export class HeaderSearch {
     return stamp === undefined ? undefined : { path, stamp, folder, system };
   }
 
-  /** What a system header includes is a system header too. */
+  /** Finds a header. Whatever a system header includes is a system header too. */
   find({ name, angled }: HeaderName, includer: Found, next = false): Found | undefined {
     if (isAbsolute(name)) return this.probe(name, -1, includer.system);
     let found =
       angled || next ? undefined : this.probe(inFolder(dirname(includer.path), name), includer.folder, includer.system);
-    for (
-      let index = next ? includer.folder + 1 : angled ? this.firstAngledFolder : 0;
-      !found && index < this.folders.length;
-      index++
-    ) {
+    const first = angled ? this.firstAngledFolder : 0;
+    for (let index = next ? includer.folder + 1 : first; !found && index < this.folders.length; index++) {
       found = this.probe(
         inFolder(this.folders[index], name),
         index,

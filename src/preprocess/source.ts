@@ -1,5 +1,6 @@
 /** One inclusion of a file, and its text after the first two phases of translation (C17 5.1.1.2). */
 import { byteOrderMark } from "../source/encoding.ts";
+import { remembered } from "../source/maps.ts";
 import { lastAtOrBefore, SourceFile, type Position, type Span } from "../source/text.ts";
 
 /** A range of a source's spliced text. */
@@ -29,8 +30,9 @@ interface Spliced {
 }
 
 /**
- * Matches a run of Fortran's lines that backslashes join. One that ends a comment joins nothing, since a drawing or a path
- * there would take the next statement with it. `comment` starts a line that is one, and `marks` start a directive.
+ * Matches a run of Fortran lines that backslashes join. A backslash that ends a comment joins nothing, since a drawing
+ * or a path there would swallow the next statement. `comment` matches the start of a comment line, and `marks` the
+ * start of a directive.
  */
 function fortranSplices(comment: string, marks: string): RegExp {
   const lineBreak = String.raw`\\[ \t]*\r?\n`;
@@ -42,7 +44,7 @@ function fortranSplices(comment: string, marks: string): RegExp {
   );
 }
 
-/** Which splices a dialect has. */
+/** The patterns of the line splices in each dialect. */
 export const splicePatterns = {
   plain: /\\[ \t]*\r?\n/g,
   trigraphs: /(?:\\|\?\?\/)[ \t]*\r?\n|\?\?([=(/)'<!>-])/g,
@@ -117,7 +119,8 @@ export class Source {
   ) {}
 
   get file(): SourceFile {
-    return (this.loaded ??= this.load());
+    this.loaded ??= this.load();
+    return this.loaded;
   }
 
   get text(): string {
@@ -127,9 +130,8 @@ export class Source {
   private splicing(): Spliced {
     if (this.spliced) return this.spliced;
     const { file, splices } = this;
-    if (!splicedFiles.has(file)) splicedFiles.set(file, new Map());
-    const known = splicedFiles.get(file)!;
-    known.set(splices, (this.spliced = known.get(splices) ?? splice(file.text, splices)));
+    const byPattern = remembered(splicedFiles, file, () => new Map());
+    this.spliced = remembered(byPattern, splices, () => splice(file.text, splices));
     return this.spliced;
   }
 
@@ -138,7 +140,7 @@ export class Source {
     return offset + shifts[lastAtOrBefore(starts, offset)];
   }
 
-  /** The file under the name and numbering that hold at an offset. */
+  /** Returns the file with the name and the line numbers that `#line` gives it at an offset. */
   presentedAt(offset: number): SourceFile {
     if (this.renumbered.length === 0 || offset < this.renumberedFrom[0]) return this.file;
     return this.renumbered[lastAtOrBefore(this.renumberedFrom, offset)];
@@ -155,14 +157,14 @@ export class Source {
     this.renumberedFrom.push(offset);
   }
 
-  /** A range of the file itself, without the includes that led to it. */
+  /** Returns a range of the file itself, without the includes that led to it. */
   fileSpan(start: number, end: number): Span & { readonly source: SourceFile } {
     const first = this.fileOffset(start);
     return { source: this.presentedAt(start), start: first, end: end > start ? this.fileOffset(end - 1) + 1 : first };
   }
 }
 
-/** Text that is in no file. */
+/** Creates a source for text that is in no file. */
 export function syntheticSource(name: string, text: string): Source {
   return new Source(name, () => new SourceFile(name, text), splicePatterns.plain);
 }

@@ -20,6 +20,7 @@ export class Substitution {
 
   result(from = 0, to = this.replacement.body.length): Token[] {
     const { body, uses, parameters, variadic } = this.replacement;
+    const lastParameter = (parameters?.length ?? 0) - 1;
     const result: Token[] = [];
     let pasting = false;
     let leftIsEmpty = true;
@@ -42,7 +43,7 @@ export class Substitution {
             : this.expandedArgument(parameter);
       } else if (variadic && body[index].text === "__VA_OPT__" && optionalEnd(body, index) > 0) {
         const end = optionalEnd(body, index);
-        piece = this.expandedArgument(parameters!.length - 1).length > 0 ? this.result(index + 2, end) : [];
+        piece = this.expandedArgument(lastParameter).length > 0 ? this.result(index + 2, end) : [];
         index = end;
       } else {
         piece = [body[index].copy(token.spaced, this.expansion)];
@@ -50,8 +51,9 @@ export class Substitution {
       if (stringified) piece = [this.stringify(token, piece)];
       if (piece.length > 1) this.expander.count(piece.length, this.expansion.name);
 
-      if (pasting && variadic && parameter === parameters!.length - 1 && body[index - 2]?.text === ",") {
-        // GNU: `, ## __VA_ARGS__` pastes nothing, but drops the comma if there are no variable arguments.
+      if (pasting && variadic && parameter === lastParameter && body[index - 2]?.text === ",") {
+        // As a GNU extension, `, ## __VA_ARGS__` pastes nothing, but drops the comma if there are no variable
+        // arguments.
         if (parameter === 0 ? piece.length === 0 : this.args.length === parameter) result.pop();
         for (const each of piece) result.push(each);
       } else if (piece.length > 0) {
@@ -70,14 +72,15 @@ export class Substitution {
   }
 
   private expandedArgument(parameter: number): readonly Token[] {
-    return (this.expanded[parameter] ??= this.expander.expandAll(this.args[parameter] ?? []));
+    this.expanded[parameter] ??= this.expander.expandAll(this.args[parameter] ?? []);
+    return this.expanded[parameter];
   }
 
   private stringify(hash: Token, tokens: readonly Token[]): Token {
     const escaped = ({ kind, text }: Token): string =>
       kind === "string" || kind === "character" ? quote(text).slice(1, -1) : text;
     const text = this.expander.dialect.traditional ? spell(tokens).replaceAll('"', '""') : spell(tokens, escaped);
-    return this.made(hash, "string", `"${text}"`);
+    return this.synthesize(hash, "string", `"${text}"`);
   }
 
   private paste(result: Token[], right: Token): void {
@@ -86,17 +89,17 @@ export class Substitution {
     const text = left.text + right.text;
     const pasted = text.startsWith("/*") ? undefined : new Lexer(left.source, dialect, text).next();
     if (pasted?.text === text) {
-      result[result.length - 1] = this.made(left, pasted.kind, text);
+      result[result.length - 1] = this.synthesize(left, pasted.kind, text);
       return;
     }
     result.push(right.copy(false));
     if (dialect.traditional) return;
     const message = `pasting '${decode(left.text)}' and '${decode(right.text)}' does not give one token`;
-    diagnostics.error("preprocessor", spanOf(this.made(left, "other", text)), message);
+    diagnostics.error("preprocessor", spanOf(this.synthesize(left, "other", text)), message);
   }
 
-  /** A token that no file spells. It is traced to the macro's body, even if an argument began it. */
-  private made(at: Token, kind: Token["kind"], text: string): Token {
+  /** Creates a token that no file spells. Its location is in the macro's body, even if it starts with an argument. */
+  private synthesize(at: Token, kind: Token["kind"], text: string): Token {
     if (text.length > limits.macroTokens) {
       throw new InputError(
         "limit",

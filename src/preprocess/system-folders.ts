@@ -44,7 +44,10 @@ export class SystemFolders {
     return [join(sysroot, "usr/local/include"), ...ordered];
   }
 
-  /** Those of the newest release, as Clang takes it. There are none if it is not installed. */
+  /**
+   * The folders of the newest installed libstdc++, which is the one that Clang uses. There are none if it is not
+   * installed.
+   */
   get ofStandardLibrary(): string[] {
     const { name, architectures } = this.target;
     const vendors = ["redhat-linux", "suse-linux", "pc-linux-gnu", "unknown-linux-gnu"];
@@ -62,7 +65,7 @@ export class SystemFolders {
     return [];
   }
 
-  /** What to do about a C library that is missing. Undefined if it is in one of the folders. */
+  /** Returns advice on a missing C library, or undefined if one of the folders has it. */
   adviceForCLibrary(folders: readonly string[]): string | undefined {
     if (folders.some((folder) => this.has(folder, "stdio.h"))) return undefined;
     const { name, debianArchitecture } = this.target;

@@ -26,7 +26,9 @@ export class Token implements Origin {
     readonly start: number,
     readonly end: number,
     readonly expansion: Expansion | undefined = undefined,
-    /** It named a macro inside that macro's own expansion, so it is never replaced (C17 6.10.3.4). */
+    /**
+     * Whether the token named a macro inside that macro's own expansion, so that it is never replaced (C17 6.10.3.4).
+     */
     readonly painted = false,
   ) {}
 
@@ -34,7 +36,7 @@ export class Token implements Origin {
     return new Token(this.kind, this.text, spaced, this.source, this.start, this.end, expansion, painted);
   }
 
-  /** A token that stands in this one's place. */
+  /** Returns a token with another text, at this token's location. */
   replacedBy(kind: TokenKind, text: string): Token {
     return new Token(kind, text, this.spaced, this.source, this.start, this.end, this.expansion);
   }
@@ -57,7 +59,7 @@ export function quote(bytes: string): string {
   return `"${bytes.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }
 
-/** Where the user's text has the first byte of something, or the name of the macro that made it. */
+/** Returns where the user's text spells the start of something, or the name of the macro that produced it. */
 export function firstWritten(origin: Origin): Origin {
   while (origin.expansion) origin = origin.expansion.name;
   return origin;
@@ -68,7 +70,7 @@ export function lastWritten(origin: Origin): Origin {
   return origin;
 }
 
-/** Of a longer trail, the two ends are shown. */
+/** A longer trail of expansions and includes shows only its two ends. */
 const longestTrail = 8;
 
 function trailOf(origin: Origin): TrailStep[] {
@@ -81,7 +83,7 @@ function trailOf(origin: Origin): TrailStep[] {
   return steps.map(([{ source, start, end }, message]) => ({ span: source.fileSpan(start, end), message }));
 }
 
-/** The user's text from one origin to another, as far as that is one range of one file. */
+/** Returns the user's text from one origin to another, as far as that is one range of one file. */
 export function placeBetween(first: Origin, last: Origin): Place {
   const from = firstWritten(first);
   const to = lastWritten(last);
@@ -89,7 +91,7 @@ export function placeBetween(first: Origin, last: Origin): Place {
   const { source: file, start, end } = from.source.fileSpan(from.start, ordered ? to.end : from.end);
   const expanded =
     !ordered || first.expansion !== undefined || last.expansion !== undefined || file !== from.source.file;
-  // Most places are wanted only for their line.
+  // The trail is computed lazily, since most places are needed only for their line.
   return {
     file,
     start,

@@ -1,4 +1,4 @@
-/** The names of the builtins that take types. The preprocessor's `__has_builtin`, the reader and semantics all go by these. */
+/** The names of the builtins that take types. `__has_builtin`, the parser and semantic analysis all use these lists. */
 
 export const TRAITS = [
   ...["__has_trivial_assign", "__has_trivial_constructor", "__has_trivial_copy", "__has_trivial_destructor"],
@@ -15,6 +15,6 @@ export const TRAITS = [
 
 export type TraitName = (typeof TRAITS)[number];
 
-/** These are parsed as the traits are, and give a value of another type or a type. */
+/** These builtins are parsed like the traits, but yield a type, or a value that is not a boolean. */
 export const TYPED_BUILTINS = ["__builtin_bit_cast", "__builtin_convertvector"];
 export const TYPE_TRAITS = ["__underlying_type"];

@@ -31,7 +31,7 @@ import { namedFiles, type BuildFlags } from "./flags.ts";
 
 export interface Made {
   readonly input: Input;
-  /** In the temporary folder. */
+  /** The product's path in the temporary folder. */
   readonly path: string;
   readonly dependencies: readonly string[];
 }
@@ -70,7 +70,7 @@ export class Build {
     return settingsOn(command.flags, { ...targetOf(command), sanitizes: flags.sanitizers.has("openacc") });
   }
 
-  /** Has `work` use the build's tools. */
+  /** Runs `work` while the build's tools are available, and then reports any timings. */
   async during(work: () => Promise<void>): Promise<void> {
     await this.tools.during(work);
     if (!this.command.opts<WatchFlags>().mlirTiming) return;
@@ -78,12 +78,12 @@ export class Build {
     this.times.report();
   }
 
-  /** gcov needs the lines of the source too. */
+  /** Whether to emit debug information. gcov needs the source's lines too. */
   private get describesSource(): boolean {
     return this.flags.debug || this.flags.covers === true;
   }
 
-  /** Returns whether there was an error. */
+  /** Prints diagnostics, and returns whether there was an error. */
   private report(diagnostics: readonly ResolvedDiagnostic[]): boolean {
     const shown = applyPolicy(diagnostics, policyOf(this.command)).filter(
       ({ severity }) => this.flags.remarks || severity !== "remark",
@@ -93,7 +93,7 @@ export class Build {
     return hasErrors(shown);
   }
 
-  /** The rules see the inputs as one program if that is the goal, and otherwise each alone. */
+  /** Lowers the inputs. The rules check them as one program if that is the goal, and otherwise one by one. */
   private async lower(
     inputs: readonly Input[],
     goal: Product | "program",
@@ -106,7 +106,7 @@ export class Build {
     if (foreign)
       throw new UsageError(`the database builds '${foreign.path}' for ${foreign.options.target}; give '--target'`);
     const passes = command.opts<PassFlags>();
-    // Finds a wrong flag before any work is done.
+    // This finds an invalid pass flag before any work is done.
     await wantedSteps(passes);
     const settings = {
       ...target,
@@ -150,7 +150,7 @@ export class Build {
 
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
-    const gpuArch = this.command.getOptionValue("gpuArch") as string;
+    const { gpuArch } = this.command.opts<{ gpuArch: string }>();
     const optionsFor = ({ options, path }: Input, fuses: boolean): CodeOptions => ({
       ...this.flags,
       gpuArch,
@@ -159,13 +159,17 @@ export class Build {
       coverage: this.flags.covers ? this.coverageStem(path, product) : undefined,
       checksAddresses: this.flags.sanitizers.has("address"),
       visibility: options.visibility,
-      // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
+      // LLVM assumes that arithmetic has no effects, and would move a trapping division ahead of the test that guards
+      // it.
       optimization: options.traps ? "0" : this.flags.optimization,
     });
     const progress = new Progress(lowered.length, "files through LLVM");
     let done = 0;
     await inParallel(lowered, async ([input, { stem, dependencies, fuses = true }]) => {
-      if (stem === undefined) return void (this.failed = true);
+      if (stem === undefined) {
+        this.failed = true;
+        return;
+      }
       try {
         made.set(input, {
           input,
@@ -197,13 +201,13 @@ export class Build {
     await this.lower(inputs, "llvm", "all");
   }
 
-  /** One product for each input that has no error. */
+  /** Compiles each input that has no error to one product. */
   async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
     const distinct = [...new Map(inputs.map((input) => [input.path, input])).values()];
     return this.generate(await this.lower(distinct, product, keepsModules ? "all" : undefined), product);
   }
 
-  /** Compiles and links all that the command line names. Undefined if there was an error. */
+  /** Compiles and links everything that the command line names. Returns undefined if there was an error. */
   async program(modules?: ModuleWriting): Promise<Omit<Made, "input"> | undefined> {
     const { linkLine } = this.flags;
     const files = namedFiles(this.flags);
@@ -234,7 +238,7 @@ export class Build {
     };
   }
 
-  /** Puts what was made in its place, with its dependency file if one is wanted. */
+  /** Copies a product to its destination, and writes its dependency file if one is wanted. */
   install({ path, dependencies }: Omit<Made, "input">, output: string): void {
     refuseOverwrite(output, [...dependencies, ...namedFiles(this.flags)]);
     writeDependencies(this.command, this.flags, output, dependencies);

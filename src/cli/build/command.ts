@@ -15,7 +15,7 @@ export function isLinkerInput(path: string): boolean {
   return [".o", ".obj", ".a", ".so"].includes(extname(path)) || /\.so(?:\.\d+)+$/.test(path);
 }
 
-/** It chooses the back end of a file of MLIR, and the libraries to link. */
+/** Infers the source language of a file of MLIR, which decides its back end and the libraries to link. */
 function languageBehind(module: string): string {
   if (/^[^"/\n]*\bfir\.\w/m.test(module)) return "f95";
   return /@_Z|@__cxa_/.test(module) ? "c++" : "c";
@@ -23,7 +23,7 @@ function languageBehind(module: string): string {
 
 export class BuildCommand extends SourceCommand {
   readonly buildFlags = defaultBuildFlags();
-  /** What follows `--`. */
+  /** The arguments after `--`. */
   trailing: string[] = [];
 
   constructor(name: string) {
@@ -43,7 +43,7 @@ export class BuildCommand extends SourceCommand {
     const text = args[index];
     if (text === "-" || !text.startsWith("-")) this.buildFlags.linkLine.push({ text, isFlag: false });
     const taken = applyFlag(buildFlags, this.buildFlags, args, index);
-    // Some, such as `-O`, also bear on what the source says.
+    // Some build flags, such as `-O`, also affect the source's meaning.
     if (taken > 0) applyFlag(sourceFlags, this.flags, args, index);
     return taken || super.takeFlag(args, index) || this.takePassFlag(text);
   }
@@ -70,7 +70,7 @@ export class BuildCommand extends SourceCommand {
     return this.name() === "acclower-fortran" && path === "-" ? { ...flags, language: "f95-cpp-input" } : flags;
   }
 
-  /** NVIDIA's `-acc=` chooses among the CPU's devices, unless something else has chosen. */
+  /** Lets NVIDIA's `-acc=` choose a CPU device, unless the device was chosen in another way. */
   private followNvidiaTarget(): void {
     const { targetsOfNvidia: named } = this.buildFlags;
     if (this.getOptionValueSource("device") !== "default") return;

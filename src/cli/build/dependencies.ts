@@ -1,4 +1,4 @@
-/** `-M`, `-MD` and their kin: the file that says what an output was made from. */
+/** Writes dependency files, for `-M`, `-MD` and related flags. */
 import { extname, join } from "node:path";
 import { writeFile } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
@@ -10,7 +10,7 @@ import type { SourceCommand } from "../source-command.ts";
 import type { BuildCommand } from "./command.ts";
 import { namedFiles, type BuildFlags } from "./flags.ts";
 
-/** The source comes first in `dependencies`. */
+/** Returns the rules for one output. The source comes first in `dependencies`. */
 function rulesFor(command: SourceCommand, flags: BuildFlags, output: string, dependencies: readonly string[]): string {
   const system = [
     "/usr/",
@@ -24,7 +24,7 @@ function rulesFor(command: SourceCommand, flags: BuildFlags, output: string, dep
   return depfile(targets, listed, flags.phonyTargets);
 }
 
-/** Writes it if the flags ask for one. */
+/** Writes an output's dependency file, if the flags ask for one. */
 export function writeDependencies(
   command: SourceCommand,
   flags: BuildFlags,
@@ -37,7 +37,7 @@ export function writeDependencies(
   writeFile(rules, rulesFor(command, flags, output, dependencies));
 }
 
-/** `-M` and `-MM`. */
+/** Prints dependencies in place of compiling, for `-M` and `-MM`. */
 export async function printDependencies(command: BuildCommand, output: string | undefined): Promise<void> {
   const { buildFlags: flags, files } = command;
   const read: string[] = [];

@@ -5,19 +5,19 @@ import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
 import { escapeForMake } from "../../toolchain/depfile.ts";
 
 export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "checksAddresses" | "coverage"> {
-  /** `--coverage` */
+  /** Whether to count the lines that run, for `--coverage`. */
   covers?: boolean;
-  /** What to make of each source, if not to link them. */
+  /** What to make of each source, if they are not to be linked. */
   product?: Product;
   /** The files and the linker's flags, in the order given. */
   linkLine: { readonly text: string; readonly isFlag: boolean }[];
-  /** Whether to make nothing, and only report. */
+  /** Whether only to report diagnostics, and make nothing. */
   onlyChecks: boolean;
   /** A question such as `-dumpversion`. */
   query?: string;
-  /** What `-acc=` has named. */
+  /** The targets that `-acc=` has named. */
   targetsOfNvidia: Set<string>;
-  /** What `-cudalib=` has named. */
+  /** The libraries that `-cudalib=` has named. */
   cudaLibraries: Set<string>;
   /** What to print in place of the preprocessed text. */
   listing?: "dependencies" | "macros";
@@ -25,20 +25,20 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "che
   keptText?: string;
   dependencies?: "all" | "user";
   depfile?: string;
-  /** Escaped for Make. */
+  /** The targets of the dependency file's rule, escaped for Make. */
   targets: string[];
   phonyTargets: boolean;
-  /** `-MG` */
+  /** Whether a missing header is listed as a dependency, for `-MG`. */
   listsMissing?: boolean;
   /** Whether to show what the passes decide. */
   remarks: boolean;
-  /** What `-fsanitize=` has named. */
+  /** The sanitizers that `-fsanitize=` has named. */
   sanitizers: Set<string>;
-  /** What `-fcheck=` has named. */
+  /** The checks that `-fcheck=` has named. */
   checks: Set<string>;
 }
 
-/** The files on the command line. */
+/** Returns the files on the command line. */
 export function namedFiles({ linkLine }: BuildFlags): string[] {
   return linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
 }
@@ -79,20 +79,20 @@ function passToLinker(to: BuildFlags, ...words: string[]): void {
   for (const text of words) to.linkLine.push({ text, isFlag: true });
 }
 
-/** The first that matches is taken. */
+/** The first flag that matches an argument is taken. */
 export const buildFlags: readonly Flag<BuildFlags>[] = [
-  { names: ["-c"], summary: "make objects, and do not link", apply: (to) => (to.product = "object") },
-  { names: ["-S"], summary: "make assembly", apply: (to) => (to.product = "assembly") },
+  { names: ["-c"], summary: "make objects, and do not link", sets: { product: "object" } },
+  { names: ["-S"], summary: "make assembly", sets: { product: "assembly" } },
   {
     names: ["-O"],
     value: "level",
     joined: true,
     summary: "0, 1, 2, 3 or s (default: 2)",
-    apply: (to, level) => (to.optimization = optimizationLevel(level)),
+    sets: (level) => ({ optimization: optimizationLevel(level) }),
   },
-  { names: ["-fsyntax-only"], summary: "only report, and write module files", apply: (to) => (to.onlyChecks = true) },
-  { names: ["-dumpversion", "-dumpfullversion", "-dumpmachine"], apply: (to, _, name) => (to.query = name) },
-  { names: ["-print-", "--print-"], value: "what", joined: true, apply: (to, what) => (to.query = `-print-${what}`) },
+  { names: ["-fsyntax-only"], summary: "only report, and write module files", sets: { onlyChecks: true } },
+  { names: ["-dumpversion", "-dumpfullversion", "-dumpmachine"], sets: (_, name) => ({ query: name }) },
+  { names: ["-print-", "--print-"], value: "what", joined: true, sets: (what) => ({ query: `-print-${what}` }) },
   {
     names: ["-acc=gpu", "-acc=multicore", "-acc=host"],
     apply: (to, _, name) => to.targetsOfNvidia.add(name.slice("-acc=".length)),
@@ -101,16 +101,16 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   {
     names: ["--coverage"],
     summary: "count the lines that run, for 'llvm-cov gcov'",
-    apply: (to) => (to.covers = true),
+    sets: { covers: true },
   },
   {
     names: ["-Minfo=", "-fopt-info"],
     value: "kinds",
     joined: true,
     summary: "show implicit data movement and loop schedules",
-    apply: (to) => (to.remarks = true),
+    sets: { remarks: true },
   },
-  { names: ["-Minfo"], apply: (to) => (to.remarks = true) },
+  { names: ["-Minfo"], sets: { remarks: true } },
   {
     names: ["-fsanitize="],
     value: "list",
@@ -129,18 +129,18 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     joined: true,
     apply: readChecks,
   },
-  { names: ["-fbacktrace"], apply: (to) => (to.debug = true) },
-  { names: ["-g0"], apply: (to) => (to.debug = false) },
+  { names: ["-fbacktrace"], sets: { debug: true } },
+  { names: ["-g0"], sets: { debug: false } },
   {
     names: ["-g", "-g1", "-g2", "-g3"],
     summary: "describe the source to debuggers, and print where a crash is",
-    apply: (to) => (to.debug = true),
+    sets: { debug: true },
   },
   {
     names: ["-ggdb", "-gdwarf", "-gline-"],
     value: "level",
     joined: true,
-    apply: (to, level) => (to.debug = level !== "0"),
+    sets: (level) => ({ debug: level !== "0" }),
   },
   {
     names: ["-march=", "-mtune="],
@@ -169,9 +169,9 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   {
     names: ["-ffast-math"],
     summary: "on a GPU, let single-precision division and square root be approximate",
-    apply: (to) => (to.fastMath = true),
+    sets: { fastMath: true },
   },
-  { names: ["-fno-fast-math", "-Kieee"], apply: (to) => (to.fastMath = false) },
+  { names: ["-fno-fast-math", "-Kieee"], sets: { fastMath: false } },
   { names: ["-l"], value: "library", summary: "link a library", apply: (to, name) => passToLinker(to, `-l${name}`) },
   {
     names: ["-L"],
@@ -205,16 +205,15 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   {
     names: ["-M", "-MM"],
     summary: "only print a dependency file; -MM leaves out system headers",
-    apply: (to, _, name) =>
-      Object.assign(to, { listing: "dependencies", dependencies: name === "-M" ? "all" : "user" }),
+    sets: (_, name) => ({ listing: "dependencies", dependencies: name === "-M" ? "all" : "user" }),
   },
-  { names: ["-F", "-Mcpp"], apply: (to, _, name) => (to.keptText = name === "-F" ? ".f" : ".i") },
-  { names: ["-dM"], summary: "with -E, print the macros in place of the text", apply: (to) => (to.listing = "macros") },
-  { names: ["-MD"], summary: "also write a dependency file", apply: (to) => (to.dependencies = "all") },
-  { names: ["-MMD"], summary: "the same, without system headers", apply: (to) => (to.dependencies = "user") },
-  { names: ["-MF"], value: "file", summary: "name the dependency file", apply: (to, path) => (to.depfile = path) },
+  { names: ["-F", "-Mcpp"], sets: (_, name) => ({ keptText: name === "-F" ? ".f" : ".i" }) },
+  { names: ["-dM"], summary: "with -E, print the macros in place of the text", sets: { listing: "macros" } },
+  { names: ["-MD"], summary: "also write a dependency file", sets: { dependencies: "all" } },
+  { names: ["-MMD"], summary: "the same, without system headers", sets: { dependencies: "user" } },
+  { names: ["-MF"], value: "file", summary: "name the dependency file", sets: (path) => ({ depfile: path }) },
   { names: ["-MT"], value: "target", summary: "name its target", apply: (to, target) => to.targets.push(target) },
   { names: ["-MQ"], value: "target", apply: (to, target) => to.targets.push(escapeForMake(target)) },
-  { names: ["-MG"], summary: "with -M or -MM, list a missing header too", apply: (to) => (to.listsMissing = true) },
-  { names: ["-MP"], summary: "give each header an empty rule", apply: (to) => (to.phonyTargets = true) },
+  { names: ["-MG"], summary: "with -M or -MM, list a missing header too", sets: { listsMissing: true } },
+  { names: ["-MP"], summary: "give each header an empty rule", sets: { phonyTargets: true } },
 ];

@@ -12,7 +12,10 @@ import { Tools } from "../../toolchain/tool.ts";
 import { print, printError } from "../output.ts";
 import type { BuildCommand } from "./command.ts";
 
-/** Meson and Autoconf take the first version in it for the compiler's, and its name for the dialect of its flags. */
+/**
+ * Returns the text of `--version`. Meson and Autoconf take its first version number for the compiler's, and the name
+ * there for the dialect of its flags.
+ */
 export function versionText(command: BuildCommand): string {
   const own = `acclower ${manifest.version}`;
   if (command.name() === "build") return own;
@@ -20,7 +23,7 @@ export function versionText(command: BuildCommand): string {
   return `${command.name()}, with the flags of ${peer} version ${LLVM_VERSION.join(".")}\n${own}`;
 }
 
-/** CMake reads this from `-v`, in GCC's words. */
+/** Prints the search path for `-v` in GCC's words, which CMake reads. */
 export function showHeaderSearch(command: BuildCommand, language: "c" | "c++"): void {
   const search = new HeaderSearch(diskEnvironment(), optionsFor("", { ...command.flags, language }));
   const listed = (folders: readonly string[]): string => folders.map((folder) => ` ${folder}\n`).join("");

@@ -16,7 +16,7 @@ interface Options {
   readonly P?: boolean;
 }
 
-/** Its other names are those of the one-word commands. */
+/** Creates the command. `name` is `build`, or the name of a one-word command that stands for it. */
 export function command(name: string): Command {
   const build = new BuildCommand(name);
   return build
@@ -59,7 +59,7 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
     return preprocessOnly(await command.inputs(files), destination, {
       marksLines: !P && !keptText,
       listsMacros: listing === "macros",
-      // With no output file, the rule is for the object, as GCC's and Clang's is.
+      // Without an output file, the rule's target is the object, as in GCC and Clang.
       onRead: ({ path }, read) => writeDependencies(command, buildFlags, destination.file ?? `${stem(path)}.o`, read),
     });
   }

@@ -39,7 +39,7 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
   if (wantsPasses(options)) {
     const { chosenSteps, passListing } = await import("../pass-choice.ts");
     if (options.listPasses) return print(await passListing(options));
-    // Finds a wrong flag before any work is done.
+    // This reports a wrong pass flag before any work is done.
     await chosenSteps(options);
   }
   if (paths.length === 0) throw new UsageError("no input files");
@@ -50,9 +50,10 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
   const foreign = inputs.find(({ options: { language } }) => emit === (language === "fortran" ? "cir" : "fir"));
   if (foreign)
     throw new UsageError(`'--emit ${emit}' is for ${emit === "cir" ? "C and C++" : "Fortran"}, not '${foreign.path}'`);
+  const extension = emit === "llvm" ? ".ll" : ".mlir";
   const destination = destinationFor(
     inputs.map(({ path }) => path),
-    { file, folder, extension: options.E ? ".i" : emit === "llvm" ? ".ll" : ".mlir" },
+    { file, folder, extension: options.E ? ".i" : extension },
   );
   if (options.E) return (await import("../preprocess-only.ts")).preprocessOnly(inputs, destination);
   if (emit === "llvm") {

@@ -8,7 +8,7 @@ import type { Device } from "../../openacc/devices.ts";
 import { policyOf, withPolicy } from "../policy-options.ts";
 import { deviceTypeOption, pathsIn, ProgramCommand } from "../program-command.ts";
 
-/** Where CMake and Bear leave the database, from a project's root. */
+/** Where CMake and Bear write the compilation database, relative to a project's root. */
 const databasePlaces = ["compile_commands.json", "build/compile_commands.json"];
 
 function sourcesFor(lsp: ProgramCommand): Sources {
@@ -17,7 +17,7 @@ function sourcesFor(lsp: ProgramCommand): Sources {
     async below(folders) {
       const places = folders.flatMap((folder) => databasePlaces.map((place) => join(folder, place)));
       const database = given ?? places.find((place) => existsSync(place));
-      // Should the database be unreadable, open files are read without it.
+      // If the database is unreadable, the open files are read without it.
       lsp.setOptionValue("p", undefined);
       const paths = database === undefined ? folders : pathsIn(database);
       lsp.setOptionValue("p", database);

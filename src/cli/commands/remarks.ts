@@ -1,4 +1,4 @@
-/** `acclower remarks`: by line, the data movement, private variables, reductions and loop schedules. */
+/** `acclower remarks` reports the data movement, private variables, reductions and loop schedules of each line. */
 import { Option, type Command } from "commander";
 import { formatJson } from "../../check/formats/json.ts";
 import { inOrder, type CheckedFile } from "../../driver/check.ts";
@@ -17,7 +17,7 @@ interface Options {
   readonly deviceType: Device;
 }
 
-/** One line, with no excerpt. */
+/** Renders a remark on one line, without a source excerpt. */
 function briefly(remark: ResolvedDiagnostic): string {
   return renderDiagnostic({ ...remark, site: remark.site && { ...remark.site, lineText: "" }, trail: [] });
 }

@@ -21,7 +21,7 @@ export function command(): Command {
     .action(run);
 }
 
-/** In the folder that the client chooses, if that is the user's own. */
+/** Lists the servers' sockets. They are in the folder that the client chooses, which must belong to the user alone. */
 function sockets(): string[] {
   const { ACCLOWER_SERVER: chosen = "", XDG_RUNTIME_DIR: base = "" } = process.env;
   const user = process.geteuid?.();
@@ -32,18 +32,23 @@ function sockets(): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-/** A server that is told to stop closes the connection only as it ends. */
+/** Sends a request to a server. A server that is told to stop closes the connection only when it exits. */
 function ask(path: string, request: "describe" | "stop"): Promise<Answer> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     const socket = connect(path, () => socket.write(block(request)));
-    if (request === "describe") socket.setTimeout(PATIENCE_MILLISECONDS, () => (resolve("busy"), socket.destroy()));
+    if (request === "describe") {
+      socket.setTimeout(PATIENCE_MILLISECONDS, () => {
+        resolve("busy");
+        socket.destroy();
+      });
+    }
     socket.on("data", (chunk: Buffer) => chunks.push(chunk));
     socket.on("error", ({ code }: NodeJS.ErrnoException) => code === "ECONNREFUSED" && rmSync(path, { force: true }));
     socket.on("close", () => {
       const bytes = Buffer.concat(chunks);
       if (bytes.length <= 2 * FRAME_BYTES) return resolve("gone");
-      const state = JSON.parse(bytes.toString("utf8", 2 * FRAME_BYTES)) as ServerState;
+      const state: ServerState = JSON.parse(bytes.toString("utf8", 2 * FRAME_BYTES));
       resolve({ ...state, processId: bytes.readUInt32LE(FRAME_BYTES / 2) });
     });
   });

@@ -29,7 +29,7 @@ interface Flags {
   readonly color?: boolean;
 }
 
-/** A process pays for its start only if it gets about this many tests. */
+/** A worker process repays its start-up only if it gets about this many tests. */
 const testsPerJob = 50;
 
 function positive(text: string): number {
@@ -56,7 +56,10 @@ export function command(capture: Capturer): Command {
     .action((paths: string[], flags: Flags) => withDefaults(flags, () => run(paths, flags, capture)));
 }
 
-/** Each test is a command of its own, in this process or in another, and takes these from the environment. */
+/**
+ * Runs `work` with the target and the sysroot in the environment, where each test's command finds them, in this process
+ * or another.
+ */
 async function withDefaults({ target, sysroot }: Flags, work: () => Promise<void>): Promise<void> {
   const given = Object.entries({ ACCLOWER_TARGET: target, ACCLOWER_SYSROOT: sysroot && resolve(sysroot) });
   const before = given.map(([name]) => [name, process.env[name]] as const);

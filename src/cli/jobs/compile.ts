@@ -20,15 +20,17 @@ export interface CompileSettings extends PassFlags {
 }
 
 export interface Compiled {
-  /** If it is bound for standard output. */
+  /** The output, if it goes to standard output. */
   readonly bytes?: Uint8Array;
-  /** If there are other files. */
+  /** The file's summary, if the run has other files. */
   readonly summary?: UnitSummary;
   readonly times: ReadonlyMap<string, number>;
 }
 
 export async function compileJob(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
-  const summary = settings.several ? checkAmongOthers(analysis, settings.policy) : void checkAlone(analysis);
+  let summary: UnitSummary | undefined;
+  if (settings.several) summary = checkAmongOthers(analysis, settings.policy);
+  else checkAlone(analysis);
   const watch = new PassWatch(settings, wantsPasses(settings), analysis.input.path);
   return { bytes: await translate(analysis, settings, watch), summary, times: watch.times };
 }

@@ -14,5 +14,6 @@ export type SettingsOf<N extends JobName> = Parameters<Loaded<N>>[1];
 export type ValueOf<N extends JobName> = Awaited<ReturnType<Loaded<N>>>;
 
 export function loadJob<N extends JobName>(name: N): Promise<Job<SettingsOf<N>, ValueOf<N>>> {
-  return jobs[name]() as Promise<Job<SettingsOf<N>, ValueOf<N>>>;
+  const loaders: { [Name in JobName]: () => Promise<Job<SettingsOf<Name>, ValueOf<Name>>> } = jobs;
+  return loaders[name]();
 }

@@ -19,14 +19,17 @@ import { PassWatch } from "../pass-watch.ts";
 
 export interface LowerJobSettings extends LowerSettings, Printing {
   readonly debug: boolean;
-  /** For temporary files. */
+  /** The folder for temporary files. */
   readonly folder: string;
   readonly passes: PassFlags;
 }
 
 export interface Lowered {
   readonly summary: UnitSummary;
-  /** It starts the names of the module's files, which are in a folder of their own. Absent if the file has an error, even one in its summary. */
+  /**
+   * The common prefix of the paths of the module's files, which have a folder of their own. It is absent if the file
+   * has an error, even one in its summary.
+   */
   readonly stem?: string;
   readonly fuses?: boolean;
   readonly dependencies: readonly string[];

@@ -15,7 +15,7 @@ export class ModuleLog {
     this.bytes = Buffer.from(memory);
   }
 
-  /** Appends those of the files that it lacks. */
+  /** Appends the files that the log does not have yet. */
   write(files: readonly ModuleFile[]): void {
     for (const file of files.slice(this.files.length)) {
       const size = this.bytes.write(JSON.stringify(file), this.length + 4, "latin1");
@@ -28,7 +28,7 @@ export class ModuleLog {
     while (this.length < length) {
       const start = this.length + 4;
       this.length = start + this.bytes.readUInt32LE(this.length);
-      this.files.push(JSON.parse(this.bytes.toString("latin1", start, this.length)) as ModuleFile);
+      this.files.push(JSON.parse(this.bytes.toString("latin1", start, this.length)));
     }
     return this.files;
   }

@@ -7,6 +7,7 @@ import type { Outcome, Task } from "../../driver/job.ts";
 import { caller } from "../../node/caller.ts";
 import { packageRoot } from "../../node/package.ts";
 import type { ModuleFile } from "../../openacc/front-end.ts";
+import { codeOf } from "../../source/errors.ts";
 import { errorWithoutSite } from "../../source/resolved.ts";
 import type { JobName, SettingsOf, ValueOf } from "./index.ts";
 import { ModuleLog } from "./module-log.ts";
@@ -15,7 +16,7 @@ import type { WorkRequest } from "./worker.ts";
 /** The main thread works too, and cannot hand out tasks meanwhile, so each worker holds a few. */
 export const tasksPerWorker = 3;
 
-/** Enough for nesting far beyond real code. */
+/** This stack is enough for nesting far deeper than that of real code. */
 const stackSizeMb = 64;
 
 export function defaultThreads(): number {
@@ -36,7 +37,7 @@ async function startThreads(size: number): Promise<Tinypool> {
     concurrentTasksPerWorker: tasksPerWorker,
     useAtomics: false,
     argv: process.argv.slice(2),
-    // Tinypool hands this to Node, though its type does not allow for that.
+    // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- Tinypool passes this on to Node.
     env: SHARE_ENV as unknown as Record<string, string>,
     resourceLimits: { stackSizeMb, maxYoungGenerationSizeMb: 192 },
   });
@@ -66,9 +67,10 @@ export class Pool<N extends JobName> {
     log.write(published);
     const request: WorkRequest = { run: this.id, name, settings, task, modules: log.memory, modulesLength: log.length };
     try {
-      return (await (await this.threads).run(request)) as Outcome<ValueOf<N>>;
+      const threads = await this.threads;
+      return await threads.run(request);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+      if (codeOf(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
       return { diagnostics: [errorWithoutSite("limit", `ran out of memory on '${task.input.path}'`)], moduleFiles: [] };
     }
   }

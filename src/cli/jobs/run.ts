@@ -1,4 +1,4 @@
-/** Does a job for each input. Workers join in once it is clear that they will repay their start-up. */
+/** Runs a job for each input. Worker threads start only once it is clear that they will repay their start-up time. */
 import type { Input } from "../../driver/inputs.ts";
 import { JobRunner, type Outcome, type Task } from "../../driver/job.ts";
 import { orderModules } from "../../driver/module-order.ts";
@@ -15,12 +15,12 @@ const millisecondsPerWorker = 1500;
 /** A server's workers serve its later runs too. */
 const millisecondsPerKeptWorker = 400;
 const filesForWarmWorkers = 8;
-/** Until then, the time per file says more about our own warming up than about the files. */
+/** Before this much time has passed, the time per file reflects our own warm-up more than the files. */
 const millisecondsToJudge = 150;
 
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
-/** The densest code takes about this many bytes of heap for each of its own. */
+/** The densest code needs about this many bytes of heap for each byte of source. */
 const heapPerByte = 1000;
 
 async function mayExhaustHeap({ input: { path, text } }: Task): Promise<boolean> {
@@ -35,7 +35,7 @@ class Run<N extends JobName> {
   private readonly start = Date.now();
   private doneHere = 0;
 
-  /** `threads` counts this one. Without it, we judge. */
+  /** `threads` includes this thread. If it is undefined, the number is chosen from the work that is left. */
   constructor(
     private readonly name: N,
     private readonly settings: SettingsOf<N>,
@@ -51,9 +51,10 @@ class Run<N extends JobName> {
         progress.show(schedule.remaining);
         if (!this.pool && schedule.readyCount > 1) await this.considerWorkers();
         const own = schedule.take();
-        for (let taken; running.size < Math.min(this.capacity, schedule.readyCount * 2) && (taken = schedule.take());)
-          this.delegate(...taken);
-        if (this.pool) await nextTurn();
+        if (this.pool) {
+          this.feedWorkers(this.pool);
+          await nextTurn();
+        }
         if (own) schedule.finish(own[0], await this.runHere(own[1]));
         else if (running.size > 0) await Promise.race(running);
       }
@@ -82,9 +83,18 @@ class Run<N extends JobName> {
     await this.pool.started();
   }
 
-  private delegate(index: number, task: Task): void {
+  private feedWorkers(pool: Pool<N>): void {
     const { schedule, running } = this;
-    const work: Promise<void> = this.pool!.run(task, schedule.published).then((outcome) => {
+    while (running.size < Math.min(this.capacity, schedule.readyCount * 2)) {
+      const taken = schedule.take();
+      if (!taken) return;
+      this.delegate(pool, ...taken);
+    }
+  }
+
+  private delegate(pool: Pool<N>, index: number, task: Task): void {
+    const { schedule, running } = this;
+    const work: Promise<void> = pool.run(task, schedule.published).then((outcome) => {
       schedule.finish(index, outcome);
       running.delete(work);
     });
@@ -98,13 +108,16 @@ class Run<N extends JobName> {
     const outcome = (await mayExhaustHeap(task)) ? undefined : await this.runner.run(task);
     this.doneHere++;
     if (outcome && !outcome.overflowed) return outcome;
-    // A worker has a much larger stack, and we outlive it if it runs out of memory.
+    // A worker has a much larger stack, and this process survives if a worker runs out of memory.
     this.pool ??= new (await import("./pool.ts")).Pool(1, this.name, this.settings);
     return this.pool.run(task, this.schedule.published);
   }
 }
 
-/** `report` gets the outcomes in the order of the inputs, however many threads there are. With `inTurn`, one job runs at a time. */
+/**
+ * Runs a job for each input. `report` receives the outcomes in the order of the inputs, however many threads there are.
+ * With `inTurn`, only one job runs at a time.
+ */
 export async function runJobs<N extends JobName>(
   inputs: readonly Input[],
   name: N,

@@ -5,7 +5,7 @@ import { loadJob, type JobName, type SettingsOf, type ValueOf } from "./index.ts
 import { ModuleLog } from "./module-log.ts";
 
 export interface WorkRequest {
-  /** Differs from that of each other run. */
+  /** The run's number, which is unique among runs. */
   readonly run: number;
   readonly name: JobName;
   readonly settings: SettingsOf<JobName>;

@@ -1,11 +1,11 @@
-/** A client, as the command that runs for it sees it. */
+/** The server's view of a client, which is the `Caller` of the command that runs for it. */
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { Caller, Stream } from "../../node/caller.ts";
 import { frame, readBlock, type Call } from "./frames.ts";
 
-/** These paths lead to what each process has for itself. */
+/** Matches the paths that mean something different in each process. */
 const OWN_PATH = /\/dev\/(?:std(?:in|out|err)|tty|fd)\b|\/proc\/(?:thread-)?self\/(?!cwd\b)/;
 
 export class Client implements Caller {
@@ -18,7 +18,7 @@ export class Client implements Caller {
     private readonly call: Call,
   ) {}
 
-  /** Takes on the client's folder, environment and umask. False if only a process of its own can run its command. */
+  /** Adopts the client's folder, environment and umask. Returns false if the command needs a process of its own. */
   impersonate(): boolean {
     const { processId, umask, args, environment } = this.call;
     if (args.some((arg) => OWN_PATH.test(arg))) return false;
@@ -51,7 +51,7 @@ export class Client implements Caller {
     this.ending = frame("program", Buffer.from([path, ...command, ""].join("\0")));
   }
 
-  /** The client starts again for itself when its server ends, and nothing can catch that. */
+  /** Exits the server, which no code can catch. The client then runs the command itself. */
   leave(): never {
     process.exit();
   }
@@ -65,7 +65,10 @@ export class Client implements Caller {
   }
 }
 
-/** What `process.env` was last given. Reading it is slow, and most calls have the environment of the one before. */
+/**
+ * The environment that was last applied to `process.env`. Reading that is slow, and most calls have the same one as the
+ * call before.
+ */
 let applied: readonly string[] | undefined;
 
 function setEnvironment(environment: readonly string[]): void {

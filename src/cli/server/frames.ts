@@ -8,16 +8,18 @@ import { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
 
 export const frameKinds = {
-  /** The number is the server's process. It is sent first. */
+  /** The first frame. Its number is the server's process ID. */
   greeting: "P",
   stdout: "1",
   stderr: "2",
   status: "S",
   /** Asks for standard input. The number is the most that is wanted. */
   input: "I",
-  /** Last: the command has ended, and the number is its status. */
+  /** A final frame: the command has ended, and the number is its status. */
   exit: "E",
-  /** Last: the bytes are a program and its arguments, each ended by a zero byte, and the client is to run it. */
+  /**
+   * A final frame: the client must run a program. The bytes are its path and its arguments, each ended by a zero byte.
+   */
   program: "X",
 } as const;
 
@@ -39,7 +41,7 @@ export function block(text: string): Buffer {
   return bytes;
 }
 
-/** It never settles if the client goes first. */
+/** Reads one block. The promise never settles if the client disconnects first. */
 export function readBlock(socket: Socket): Promise<Buffer> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];

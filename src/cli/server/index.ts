@@ -13,7 +13,7 @@ import { frame, parseRequest, readBlock, type Call } from "./frames.ts";
 
 const LISTENER = 3;
 const IDLE_SECONDS = 300;
-/** Past this, it ends after the command at hand. */
+/** A server that uses more memory than this exits after the current command. */
 const MOST_BYTES = 2 ** 30;
 
 /** What `acclower server` shows. */
@@ -42,7 +42,11 @@ class Server {
     socket.on("close", () => this.working === socket && process.exit());
     socket.write(frame("greeting", process.pid));
     const request = parseRequest(await readBlock(socket));
-    if (request.kind === "call") return this.working || this.isStopping ? void socket.end() : this.run(socket, request);
+    if (request.kind === "call") {
+      if (this.working || this.isStopping) socket.end();
+      else await this.run(socket, request);
+      return;
+    }
     this.isStopping ||= request.kind === "stop";
     socket.write(frame("stdout", Buffer.from(JSON.stringify(this.state))));
     if (!this.isStopping) socket.end();
@@ -56,7 +60,10 @@ class Server {
 
   private async run(socket: Socket, call: Call): Promise<void> {
     const client = new Client(socket, call);
-    if (!client.impersonate()) return void socket.end();
+    if (!client.impersonate()) {
+      socket.end();
+      return;
+    }
     clearTimeout(this.timer);
     this.working = socket;
     this.launcher ??= new Launcher(call.args, this.importPackage, "resident");
@@ -66,7 +73,7 @@ class Server {
     this.working = undefined;
     socket.end();
     this.calls++;
-    // After a fault of our own, nothing that this process remembers is to be trusted.
+    // After an internal error, none of this process's state can be trusted.
     if (this.isStopping || status === exitStatus.bug || process.memoryUsage.rss() > MOST_BYTES) process.exit();
     this.rest();
   }
@@ -79,7 +86,7 @@ class Server {
   }
 }
 
-/** `path` is that of the socket. */
+/** Serves calls on the inherited socket, whose path is `path`. */
 export function serve(path: string, importPackage: ImportPackage): void {
   process.on("exit", () => rmSync(path, { force: true }));
   const server = new Server(importPackage);

@@ -21,12 +21,15 @@ export interface Directive {
   readonly kind: Kind;
   readonly count: number;
   readonly pattern: Pattern;
-  /** 0 for one that an option gives. */
+  /** The directive's line, which is 0 for one that comes from an option. */
   readonly line: number;
   readonly text: string;
 }
 
-/** A directive that must match, with the `DAG` and `NOT` directives since the last. The end of the input has none. */
+/**
+ * A directive that must match, with the `DAG` and `NOT` directives before it. The last step, for the end of the input,
+ * has only those.
+ */
 export interface Step {
   readonly before: readonly Directive[];
   readonly directive?: Directive;

@@ -1,4 +1,4 @@
-/** The rules of LLVM's FileCheck. All text is byte strings. */
+/** An implementation of LLVM's FileCheck. All text here is byte strings. */
 import { BadDirective, readSteps, type CheckOptions } from "./directives.ts";
 import { BadCheck, BadValue } from "./fault.ts";
 import { Matcher, type Mismatch } from "./matcher.ts";
@@ -18,7 +18,7 @@ export interface Text {
 }
 
 export interface CheckResult {
-  /** 1 if the input does not match, and 2 if the directives are wrong. */
+  /** The status is 1 if the input does not match, and 2 if the directives are invalid. */
   readonly status: 0 | 1 | 2;
   readonly messages: string;
 }

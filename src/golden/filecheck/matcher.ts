@@ -7,7 +7,7 @@ export class Mismatch extends Error {
   constructor(
     message: string,
     readonly directive: Directive,
-    /** A place in the input, and what it is to the directive. */
+    /** An offset in the input. `note` says how it relates to the directive. */
     readonly offset: number,
     readonly note: string,
   ) {
@@ -15,7 +15,7 @@ export class Mismatch extends Error {
   }
 }
 
-/** How many line ends lie between the last match and this one. */
+/** The number of newlines that each kind of directive requires between the last match and its own. */
 const distances: Partial<Record<Directive["kind"], number>> = { SAME: 0, NEXT: 1, EMPTY: 1 };
 
 export class Matcher {
@@ -26,9 +26,12 @@ export class Matcher {
     private readonly hasScopes: boolean,
   ) {}
 
-  /** Labels part the input into blocks. Each block is matched on its own, and gives at most one mismatch. */
+  /**
+   * Matches all steps. Labels divide the input into blocks, each of which is matched on its own and reports at most one
+   * mismatch.
+   */
   run(steps: readonly Step[], report: (mismatch: Mismatch) => void): void {
-    /** Gives the position at which a match ends, or reports its mismatch. */
+    /** Returns the position at which a match ends, or reports its mismatch. */
     const attempt = (match: () => number): number | undefined => {
       try {
         return match();
@@ -82,7 +85,7 @@ export class Matcher {
     }
   }
 
-  /** Gives the end of what it has matched. */
+  /** Matches one step, and returns the end of its match. */
   private matchStep({ before, directive }: Step, { start: first, end }: Range): number {
     const { start, excluded } = this.matchGroups(before, { start: first, end });
     if (!directive) {
@@ -101,13 +104,19 @@ export class Matcher {
     return last;
   }
 
-  /** `NOT` directives part the `DAG` directives into groups. Those after the last group are left to the caller. */
+  /**
+   * Matches the groups of `DAG` directives, which `NOT` directives separate. It returns the `NOT` directives after the
+   * last group for the caller to check.
+   */
   private matchGroups(directives: readonly Directive[], range: Range): { start: number; excluded: Directive[] } {
     let { start } = range;
     let excluded: Directive[] = [];
     let taken: Range[] = [];
     directives.forEach((directive, at) => {
-      if (directive.kind === "NOT") return void excluded.push(directive);
+      if (directive.kind === "NOT") {
+        excluded.push(directive);
+        return;
+      }
       this.takeFreeMatch(directive, taken, { start, end: range.end });
       if (directives[at + 1]?.kind === "DAG") return;
       this.exclude(excluded, { start, end: taken[0].start });

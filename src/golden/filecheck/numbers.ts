@@ -14,7 +14,7 @@ type Evaluate = (numbers: Numbers) => bigint;
 export interface NumericBlock {
   readonly format: Format;
   readonly defines?: string;
-  /** Without it, any number matches. */
+  /** Computes the number that must match. Without it, any number matches. */
   readonly evaluate?: Evaluate;
   readonly uses: readonly string[];
 }
@@ -110,7 +110,10 @@ class ExpressionReader {
   }
 }
 
-/** `formats` has those of the variables defined so far, which an expression takes unless it gives one. It gains the block's. */
+/**
+ * Parses a numeric block. `formats` holds the formats of the variables defined so far, which an expression inherits
+ * unless it states one. The block's own variable is added to it.
+ */
 export function readNumericBlock(text: string, line: number, formats: Map<string, Format>): NumericBlock {
   const [, percent, prefix, precision, conversion, defines, expression] = BLOCK.exec(text) ?? [];
   const reader = new ExpressionReader(expression ?? "", line);
@@ -127,7 +130,7 @@ export function readNumericBlock(text: string, line: number, formats: Map<string
 
 const isHexadecimal = ({ conversion }: Format): boolean => conversion.toLowerCase() === "x";
 
-/** A regular expression for any number. */
+/** Returns a regular expression for any number in a format. */
 export function anyNumber(format: Format): string {
   const { conversion, precision, hasPrefix } = format;
   const letters = { x: "a-f", X: "A-F" }[conversion] ?? "";

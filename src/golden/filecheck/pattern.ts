@@ -26,14 +26,14 @@ export interface Range {
 /** A piece of a regular expression, which may need the values of variables. */
 type Part = string | ((variables: Variables) => string);
 
-/** It makes a group of the match, in the order of the definitions. */
+/** A variable that the pattern defines. Each is a capture group, in the order of the definitions. */
 interface Definition {
   readonly name: string;
-  /** Only for a number. */
+  /** Only a numeric variable has a format. */
   readonly format?: Format;
 }
 
-/** Where the `]]` of a block is. Brackets within it come in pairs. */
+/** Finds the `]]` that closes a block. Brackets within the block come in pairs. */
 function endOfBlock(text: string, start: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at++) {
@@ -61,7 +61,7 @@ export class Pattern {
     while (rest !== "") rest = rest.slice(this.readPart(rest));
   }
 
-  /** Gives the number of characters that it has read. */
+  /** Parses the first part of a text, and returns the number of characters that it read. */
   private readPart(text: string): number {
     const start = this.options.isLiteral ? -1 : text.search(/\{\{|\[\[(?!\[)/);
     if (start !== 0) {
@@ -84,7 +84,10 @@ export class Pattern {
     if (name === undefined) throw new BadCheck(`'[[${content}]]' does not name a variable`);
     if (expression !== undefined) return this.define({ name }, translate(expression));
     const group = this.definitions.findLastIndex((each) => each.name === name && !each.format) + 1;
-    if (group > 0) return void this.parts.push(`(?:\\${group})`);
+    if (group > 0) {
+      this.parts.push(`(?:\\${group})`);
+      return;
+    }
     this.uses.push(name);
     this.parts.push(({ texts }) => {
       const value = texts.get(name);
@@ -108,7 +111,7 @@ export class Pattern {
     this.parts.push("(", part, ")");
   }
 
-  /** The first match within a range of the input. It sets the variables that the pattern defines. */
+  /** Finds the first match within a range of the input, and sets the variables that the pattern defines. */
   find(input: string, { start, end }: Range, variables: Variables): Range | undefined {
     const { around: [before, after] = ["", ""], ignoreCase } = this.options;
     const source = this.parts.map((part) => (typeof part === "string" ? part : part(variables))).join("");

@@ -25,7 +25,7 @@ export function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** A backslash is itself in a set, and a negated set matches no line end. */
+/** Translates a bracket expression. A backslash in one is literal, and a negated one does not match a newline. */
 function translateSet(set: string): string {
   const isNegated = set[1] === "^";
   const members = set.slice(isNegated ? 2 : 1, -1).replace(/\[:(\w+):\]|[\\[\]^]/g, (piece, name?: string) => {
@@ -46,7 +46,7 @@ function translatePiece(piece: string): string {
   return "{}]".includes(piece) ? literal(piece) : piece;
 }
 
-/** The result has no groups that capture. */
+/** Translates a regular expression. The result has no capture groups. */
 export function translate(expression: string): string {
   const pieces = expression.match(PIECE) ?? [];
   const invalid = new BadCheck(`'${expression}' is not a regular expression`);
@@ -60,7 +60,10 @@ export function translate(expression: string): string {
   return `(?:${source})`;
 }
 
-/** POSIX takes the longest of the matches that start first, where JavaScript takes the first that it tries. */
+/**
+ * Finds the longest of the leftmost matches, as POSIX requires. JavaScript alone would take the first alternative that
+ * matches.
+ */
 export function longestMatch(source: string, flags: string, text: string): RegExpExecArray | undefined {
   let best = new RegExp(source, flags).exec(text);
   if (!best) return undefined;

@@ -11,11 +11,11 @@ import { inSyntax, standIns, syntaxesFor } from "./stand-ins.ts";
 import { utilities, type Result } from "./utilities.ts";
 import { Workspace } from "./workspace.ts";
 
-/** Our command's status when it does not know a flag or a pass. A higher one is a crash. */
+/** The command's exit status for an unknown flag or pass. A higher status is a crash. */
 const BAD_CALL = 2;
 
 class Interpreter {
-  /** What the commands of the current line have printed, and no pipe or file has taken. */
+  /** The output of the current line's commands that no pipe or file has taken. */
   shown = "";
 
   constructor(
@@ -70,7 +70,7 @@ class Interpreter {
       if (operator[0] !== "2") toOutput = toFile;
       if (operator[0] === "2" || operator[0] === "&") toErrors = toFile;
     }
-    // LLVM's tools hold their standard output until they end.
+    // LLVM's tools buffer their standard output until they exit, so standard error comes first.
     toErrors(result.stderr ?? "");
     toOutput(result.stdout ?? "");
     return { status: result.status, stdout: stdout.join(""), stderr: stderr.join("") };
@@ -107,7 +107,7 @@ class Interpreter {
   }
 }
 
-/** This skips a line that cannot be run, and the later lines that may need its files. */
+/** Runs a script's lines. It skips a line that cannot be run, and the later lines that may need that line's files. */
 async function runLines(path: string, { lines }: Script, interpreter: Interpreter): Promise<Verdict> {
   const skipped: string[] = [];
   let lacksFiles = false;

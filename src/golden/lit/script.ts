@@ -2,7 +2,7 @@
 import { split } from "shlex";
 import { decode } from "../../source/text.ts";
 
-/** A line asks for what we cannot do. The test is then reported as skipped. */
+/** This is thrown when a line asks for something that we cannot do. The test is then reported as skipped. */
 export class CannotRun extends Error {}
 
 export interface RunLine {
@@ -18,7 +18,7 @@ export interface Script {
 }
 
 export interface Redirection {
-  /** Such as `<`, `>>`, `2>` or `2>&1`. */
+  /** The operator, such as `<`, `>>`, `2>` or `2>&1`. */
   readonly operator: string;
   readonly path: string;
 }
@@ -37,7 +37,7 @@ export interface Pipeline {
 const KEYWORD = /(?<![\w-])(RUN:|REQUIRES:|UNSUPPORTED:|XFAIL:|(?:RE)?DEFINE:|END\.)(.*)/;
 const features = ["*", "true", "asserts", "shell", "system-linux", "x86_64-linux", "x86-registered-target"];
 
-/** Reads a test's script, or gives undefined if the text has no `RUN:` line. */
+/** Reads a test's script, or returns undefined if the text has no `RUN:` line. */
 export function readScript(bytes: string): Script | undefined {
   if (!bytes.includes("RUN:")) return undefined;
   const lines: RunLine[] = [];
@@ -63,7 +63,7 @@ export function readScript(bytes: string): Script | undefined {
 
 const TOKEN = /(&&|\|\||[|;])|(2>&1|[12&]?>>?|<)|((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\|;&<>])+)|\S/g;
 
-/** The words are not yet substituted, so a path with spaces in it stays one word. */
+/** Parses a line into pipelines. Substitution comes later, so that a path with spaces in it stays one word. */
 export function readPipelines(text: string): Pipeline[] {
   let command: SimpleCommand = { words: [], redirections: [] };
   const pipelines: Pipeline[] = [{ joiner: ";", commands: [command] }];

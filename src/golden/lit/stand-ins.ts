@@ -1,4 +1,4 @@
-/** The command of ours that stands for a tool of LLVM's. */
+/** Translates a call of one of LLVM's tools into the acclower command that stands in for it. */
 import type { Syntax } from "../../ir/versions.ts";
 import { targetOfTriple } from "../../source/cpu-targets.ts";
 import { CannotRun } from "./script.ts";
@@ -6,11 +6,11 @@ import { withTwoDashes } from "./utilities.ts";
 
 export interface StandIn {
   readonly args: readonly string[];
-  /** Clang's `-verify`: the diagnostics must be those that the test's comments expect. */
+  /** Whether the diagnostics must be those that the test's comments expect, as with Clang's `-verify`. */
   readonly verifies?: boolean;
 }
 
-/** What only a test for LLVM's main branch has, in its input or in what it expects. */
+/** Matches the spellings that only a test for LLVM's main branch has, in its input or in what it expects. */
 const MAIN_SPELLING = new RegExp(
   [
     /\b(?:name\("|(?:dataClause|defaultAttr|par_dims?|uniq_name|inclusiveUpperbound)\()/,
@@ -24,15 +24,16 @@ const MAIN_SPELLING = new RegExp(
 );
 
 /**
- * The syntaxes in which a test may pass. It does not say which it is written for, and its input may read alike in both.
- * A check that something is absent could pass in the wrong one, so a test that has one gets no second try.
+ * Returns the syntaxes to try a test in. A test does not say which it is written for, and its input may be the same in
+ * both. A check that something is absent could pass in the wrong syntax, so a test with such a check gets no second
+ * try.
  */
 export function syntaxesFor(test: string): Syntax[] {
   if (MAIN_SPELLING.test(test)) return ["main"];
   return /-NOT\b|check-not|\bnot |XFAIL/.test(test) || !test.includes("-emit-cir") ? ["llvm22"] : ["llvm22", "main"];
 }
 
-/** A module that was read is printed in its own syntax, so only `main` has to be asked for. */
+/** Adds the flag that selects a syntax. A parsed module is printed in its own syntax, so only `main` needs one. */
 export function inSyntax(syntax: Syntax, { args, verifies }: StandIn): StandIn {
   const isChosen = syntax === "llvm22" || args[0] === "check" || args.some((arg) => arg.startsWith("--syntax"));
   return { args: isChosen ? args : [args[0], `--syntax=${syntax}`, ...args.slice(1)], verifies };
@@ -40,7 +41,7 @@ export function inSyntax(syntax: Syntax, { args, verifies }: StandIn): StandIn {
 
 const optimizer = (args: readonly string[]): StandIn => ({ args: ["opt", ...args.map(withTwoDashes)] });
 
-/** Flags of the front ends that ask for what we always do. */
+/** The front ends' flags that ask for what we always do. */
 const needless = [
   "-fopenacc",
   "-fclangir",

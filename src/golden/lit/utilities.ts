@@ -4,12 +4,13 @@ import { join, resolve } from "node:path";
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { isFolder } from "../../node/files.ts";
+import { messageOf } from "../../source/errors.ts";
 import { decode, encode } from "../../source/text.ts";
 import { fileCheck } from "../filecheck/index.ts";
 import { CannotRun } from "./script.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** The outputs are byte strings. */
+/** The result of a command. The outputs are byte strings. */
 export interface Result {
   readonly status: number;
   readonly stdout?: string;
@@ -24,7 +25,7 @@ function parse<const O extends Options>(args: string[], options: O): Parsed<O> {
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
-    throw new CannotRun((error as Error).message.replace(/\. .*/s, ""));
+    throw new CannotRun(messageOf(error).replace(/\. .*/s, ""));
   }
 }
 
@@ -50,7 +51,7 @@ const checkOptions = {
   "strict-whitespace": flag,
 } as const;
 
-/** These change only what FileCheck prints. */
+/** Matches the flags that change only what FileCheck prints. */
 const QUIET = /^--?(?:vv?|color|dump-input(?:-context|-filter)?=.*)$/;
 
 const check: Utility = (args, input, workspace) => {
@@ -81,7 +82,7 @@ const check: Utility = (args, input, workspace) => {
   return { status, stderr: messages };
 };
 
-/** A part starts after a line such as `//--- name`. */
+/** Splits a file into parts, each of which starts after a line such as `//--- name`. */
 const splitFile: Utility = (args, _, workspace) => {
   const { values, positionals } = parse(args.map(withTwoDashes), { "leading-lines": flag, "no-leading-lines": flag });
   if (positionals.length !== 2) return { status: 1, stderr: "split-file takes a file and a folder\n" };

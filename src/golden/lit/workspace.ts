@@ -38,7 +38,7 @@ export class Workspace {
     return path === NOWHERE ? "" : readFile(resolve(this.folder, path), limits.moduleBytes);
   }
 
-  /** For a path that a command is about to change. */
+  /** Resolves a path that a command is about to change, and checks that it lies in the test's folder. */
   own(path: string): string {
     const whole = resolve(this.folder, path);
     if (!whole.startsWith(this.root + sep)) throw new CannotRun(`'${path}' is outside the test's temporary folder`);

@@ -8,9 +8,9 @@ import { syntheticSource } from "../source.ts";
 import type { Token } from "../token.ts";
 
 export interface Declaration {
-  /** It starts where the one before it ends. */
+  /** The declaration's end. It starts where the one before it ends. */
   readonly end: number;
-  /** It is needed when one of these is named. If there are none, it is always needed. */
+  /** The declaration is needed when one of these names is used. If there are none, it is always needed. */
   readonly names: readonly string[];
 }
 
@@ -25,9 +25,9 @@ const keywords = words(
   "void char short int long float double signed unsigned _Bool bool _Complex __complex__ __int128 __signed__ auto const volatile restrict __restrict __restrict__ __const " +
     "extern static inline __inline __inline__ typedef __extension__ _Noreturn _Thread_local __thread __constexpr",
 );
-/** With one of these, a declaration defines no symbol that another file could need. */
+/** A declaration with one of these words defines no symbol that another file could need. */
 const weakWords = words("typedef static inline __inline __inline__ __constexpr");
-/** These act even if nothing names their declaration. */
+/** A declaration with one of these words has an effect even if nothing names it. */
 const activeWords = words(
   "constructor __constructor__ destructor __destructor__ used __used__ alias __alias__ _Static_assert static_assert",
 );
@@ -45,7 +45,7 @@ function tokenize(text: string, dialect: Dialect): Token[] {
   return tokens;
 }
 
-/** For each opening bracket, the index of its partner. Undefined if they do not balance. */
+/** Returns the index of each opening bracket's partner, or undefined if the brackets do not balance. */
 function matchBrackets(texts: readonly string[]): number[] | undefined {
   const partners = texts.map((_, index) => index);
   const open: number[] = [];
@@ -78,7 +78,9 @@ class Splitter {
     return declarations;
   }
 
-  /** A `routine` without a name goes with the declaration after it. */
+  /**
+   * Reads a pragma as a declaration of its own. A `routine` without a name belongs to the declaration after it instead.
+   */
   private pragma(first: number): [number, string[]] | undefined {
     const text = this.texts[first];
     if (text[0] !== "#") return undefined;
@@ -125,8 +127,10 @@ class Splitter {
         hasBody = isFunction && !initializing;
         at = partners[at];
         if (hasBody) break;
-      } else if (text === "=" || text === ",") initialized ||= initializing = text === "=";
-      else if (initializing || text === "[") at = partners[at];
+      } else if (text === "=" || text === ",") {
+        if (!initialized) initializing = text === "=";
+        initialized ||= initializing;
+      } else if (initializing || text === "[") at = partners[at];
       else if (text === "(" && !this.groups(at)) [isFunction, at] = [true, partners[at]];
       else if (tagWords.has(text)) {
         const tag = this.afterAnnotations(at + 1);
@@ -149,7 +153,7 @@ class Splitter {
     return 1;
   }
 
-  /** These have file scope at any depth. */
+  /** Adds a declaration's tags and enumerators, which have file scope at any depth. */
   private addTagsAndEnumerators(first: number, last: number, names: string[]): void {
     const { texts, partners } = this;
     for (let at = first; at < last; at++) {
@@ -178,7 +182,10 @@ export function splitDeclarations(text: string, dialect: Dialect): Declaration[]
 
 const STRETCH = 4096;
 
-/** C++ takes the whole of a header. It is cut up only so that the origins of one part can be read alone. */
+/**
+ * Cuts a C++ header into even parts. C++ uses the whole header, so the parts serve only to decode the origins of one at
+ * a time.
+ */
 export function splitEvenly({ length }: string): Declaration[] {
   return Array.from({ length: Math.ceil(length / STRETCH) || 1 }, (_, at) => ({
     end: Math.min((at + 1) * STRETCH, length),

@@ -1,6 +1,9 @@
-/** Strings by name, stored as one string. A header has thousands of names, and a file asks for few of them. */
+/**
+ * A hash table of strings by name, stored as one string. A header has thousands of names, and a file asks for few of
+ * them.
+ */
 
-/** Each entry is a null, a name, a space and a value. Those of one bucket stand together. */
+/** Each entry is a null byte, a name, a space and a value. The entries of one bucket are adjacent. */
 export interface NameTable {
   readonly text: string;
   /** Where each bucket starts, and where the last ends. */
@@ -17,8 +20,9 @@ function bucketOf(name: string, count: number): number {
 export function nameTable(entries: readonly (readonly [name: string, value: string])[]): NameTable {
   const buckets = new Array<string>((entries.length >> 3) | 1).fill("");
   for (const [name, value] of entries) buckets[bucketOf(name, buckets.length)] += `\0${name} ${value}`;
-  let end = 0;
-  return { text: `${buckets.join("")}\0`, starts: [0, ...buckets.map(({ length }) => (end += length))] };
+  const starts = [0];
+  for (const [at, bucket] of buckets.entries()) starts.push(starts[at] + bucket.length);
+  return { text: `${buckets.join("")}\0`, starts };
 }
 
 export function lookUp({ text, starts }: NameTable, name: string): string | undefined {

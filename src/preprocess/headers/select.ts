@@ -9,14 +9,17 @@ export function declarationRange({ content: { ends } }: IncludedHeader, number: 
   return [number === 0 ? 0 : ends[number - 1], ends[number]];
 }
 
-/** `linkage` is within a namespace or `extern "C"`. A header that is `inside` anything else may hold members or statements. */
+/**
+ * Where a header is included. `linkage` is within a namespace or `extern "C"`. A header `inside` anything else may hold
+ * members or statements.
+ */
 export type HeaderPlace = "file" | "linkage" | "inside";
 
 export function placesOf(headers: readonly IncludedHeader[], usersText: string, dialect: Dialect): HeaderPlace[] {
   const lexer = new Lexer(syntheticSource("", usersText), dialect, usersText);
   /** For each open brace, whether the scope in it is still the file's or a namespace's. */
   const scopes = [true];
-  /** The first tokens of the declaration at hand. */
+  /** The first tokens of the current declaration. */
   let start = "";
   return headers.map(({ offset }) => {
     for (lexer.skipSpace(); lexer.at < offset; lexer.skipSpace()) {
@@ -32,7 +35,7 @@ export function placesOf(headers: readonly IncludedHeader[], usersText: string, 
   });
 }
 
-/** For each header, the numbers of its chosen declarations, in order. */
+/** Returns the numbers of each header's chosen declarations, in order. */
 export function selectDeclarations(
   headers: readonly IncludedHeader[],
   places: readonly HeaderPlace[],

@@ -1,13 +1,16 @@
 /**
- * Reads each system header that the user includes once, and from then on takes it from the cache.
+ * Preprocesses each system header that the user includes once, and afterwards takes it from the cache.
  *
- * What a header does depends on the dialect, the search path, the system headers before it, the files that it reads or
- * looks for, and those of the user's macros that it consults. The first three are its key. An entry lists the last
- * two: it is replaced if a file differs, and leads on to another key if a macro does.
+ * A header's output depends on the dialect, the search path, the system headers before it, the files that it reads or
+ * looks for, and the user's macros that it consults. The first three form the cache key. An entry records the last two,
+ * and is used only if both are unchanged. If a file differs, the entry is replaced. If a macro differs, its definition
+ * is added to the key, and the search continues. A header that does something unrepeatable, such as expanding
+ * `__COUNTER__`, ends caching for the file.
  */
 import type { Cache } from "../../source/environment.ts";
 import { hashOf } from "../../source/hash.ts";
 
+import { remembered } from "../../source/maps.ts";
 import { SourceFile } from "../../source/text.ts";
 import type { MacroLog } from "../macro-table.ts";
 import { Output } from "../output.ts";
@@ -17,21 +20,21 @@ import { Source, type Range } from "../source.ts";
 import { contentOf, IncludedHeader, type HeaderContent } from "./unit.ts";
 
 interface Entry {
-  /** Stands for the entry in the keys of later headers. */
+  /** The entry's identity, which becomes part of the keys of later headers. */
   readonly id: string;
   /** Each path that was tried, with its stamp if there was a file. */
   readonly probes: readonly (readonly [path: string, stamp: string | null])[];
-  /** The names consulted, each between line ends. */
+  /** The macro names that the header consulted, each between newlines. */
   readonly consulted: string;
   /** The user's definitions of those names. */
   readonly definitions: string;
   readonly guard: string | undefined;
   readonly content: HeaderContent;
-  /** Not stored. */
+  /** The files that have been read for diagnostics. This is not stored in the cache. */
   read?: Map<string, SourceFile>;
 }
 
-/** The long strings follow a line of JSON, so that reading them takes no more than a slice. */
+/** Serializes an entry as a line of JSON followed by its long strings, so that reading those takes only a slice. */
 function serialize({ consulted, content: { text, origins, macros, index, ...content }, ...rest }: Entry): string {
   const strings = [consulted, text, origins, macros.text, index.text];
   const head = [{ ...rest, content }, macros.starts, index.starts, strings.map(({ length }) => length)];
@@ -40,8 +43,11 @@ function serialize({ consulted, content: { text, origins, macros, index, ...cont
 
 function deserialize(stored: string): Entry {
   let at = stored.indexOf("\n") + 1;
-  const [entry, macroStarts, indexStarts, lengths] = JSON.parse(stored.slice(0, at)) as [Entry, ...number[][]];
-  const [consulted, text, origins, macros, index] = lengths.map((length) => stored.slice(at, (at += length)));
+  const [entry, macroStarts, indexStarts, lengths]: [Entry, ...number[][]] = JSON.parse(stored.slice(0, at));
+  const [consulted, text, origins, macros, index] = lengths.map((length) => {
+    at += length;
+    return stored.slice(at - length, at);
+  });
   const tables = { macros: { text: macros, starts: macroStarts }, index: { text: index, starts: indexStarts } };
   return { ...entry, consulted, content: { ...entry.content, text, origins, ...tables } };
 }
@@ -51,7 +57,10 @@ const parsedEntries = new WeakMap<Cache, Map<string, Entry>>();
 
 export class SystemHeaders {
   readonly included: IncludedHeader[] = [];
-  /** Undefined once a header has done something that cannot be repeated from the cache. */
+  /**
+   * The key of the headers included so far. It is undefined once a header has done something that the cache cannot
+   * repeat.
+   */
   private chain: string | undefined;
   /** The files read so far for the header being recorded. */
   private sources: Source[] | undefined;
@@ -72,7 +81,7 @@ export class SystemHeaders {
     this.sources?.push(source);
   }
 
-  /** `read` preprocesses the header. */
+  /** Includes a header from the cache, or else calls `read` to preprocess it. */
   include(found: Found, at: Range, read: () => void): void {
     const { preprocessor } = this;
     const entry = this.entryFor(found, read);
@@ -89,12 +98,11 @@ export class SystemHeaders {
     this.included.push(header);
   }
 
-  /** A file that an entry was made from. It is read only to find a line in it. */
+  /** Returns a file that an entry was made from. It is read only to find a line in it. */
   private fileOf(entry: Entry, path: string): SourceFile {
-    const read = (entry.read ??= new Map<string, SourceFile>());
-    if (!read.has(path))
-      read.set(path, new SourceFile(path, this.preprocessor.context.environment.files.read(path) ?? ""));
-    return read.get(path)!;
+    const { files } = this.preprocessor.context.environment;
+    entry.read ??= new Map();
+    return remembered(entry.read, path, () => new SourceFile(path, files.read(path) ?? ""));
   }
 
   private entryFor(found: Found, read: () => void): Entry {
@@ -128,9 +136,12 @@ export class SystemHeaders {
     const { preprocessor } = this;
     const { macros, search, guards, dialect, context, output: userOutput } = preprocessor;
     const probes = new Map<string, string | null>();
-    const log: MacroLog = (macros.log = { consulted: new Set(), changed: new Map() });
-    const sources = (this.sources = []);
-    const output = (preprocessor.output = new Output(true));
+    const log: MacroLog = { consulted: new Set(), changed: new Map() };
+    const sources: Source[] = [];
+    const output = new Output(true);
+    macros.log = log;
+    this.sources = sources;
+    preprocessor.output = output;
     const reported = context.diagnostics.all.length;
     search.onProbe = (path, stamp) => {
       probes.set(path, stamp ?? null);
@@ -141,7 +152,9 @@ export class SystemHeaders {
       read();
       if (context.diagnostics.all.length > reported) this.forbidCaching();
     } finally {
-      macros.log = this.sources = search.onProbe = undefined;
+      macros.log = undefined;
+      this.sources = undefined;
+      search.onProbe = undefined;
       preprocessor.output = userOutput;
     }
     const consulted = `\n${[...log.consulted].join("\n")}\n`;

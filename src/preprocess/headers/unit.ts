@@ -1,4 +1,4 @@
-/** All that one `#include` of a system header does, as plain data for the cache. */
+/** The whole effect of one `#include` of a system header, as plain data for the cache. */
 import { append } from "../../source/maps.ts";
 import { lastAtOrBefore } from "../../source/text.ts";
 import type { Dialect } from "../dialect.ts";
@@ -14,12 +14,18 @@ import { lookUp, nameTable, type NameTable } from "./name-table.ts";
 export interface HeaderContent {
   /** Each file that was read, and the index and range of the `#include` that led to it. The first is the header. */
   readonly files: readonly (readonly [path: string, includer: number, start: number, end: number])[];
-  /** By name: the index of its file, its offset there and its text, with spaces between; nothing if it is undefined. */
+  /**
+   * Maps each macro's name to its file's index, its offset there and its text, separated by spaces. An undefined macro
+   * maps to nothing.
+   */
   readonly macros: NameTable;
   readonly text: string;
   /** Where each declaration ends. */
   readonly ends: readonly number[];
-  /** By name, the numbers of the declarations that matter when it is used, with commas. Those under "" always do. */
+  /**
+   * Maps a name to the comma-separated numbers of the declarations that its use needs. Those under "" are always
+   * needed.
+   */
   readonly index: NameTable;
   /** A line for each declaration: its number, and JSON of the offset, file, start and end of each of its stretches. */
   readonly origins: string;
@@ -84,10 +90,11 @@ export class IncludedHeader {
 
   private source(number: number): Source {
     const [path, includer, start, end] = this.content.files[number];
-    return (this.sources[number] ??= this.open(
+    this.sources[number] ??= this.open(
       path,
       includer < 0 ? this.includedAt : { source: this.source(includer), start, end },
-    ));
+    );
+    return this.sources[number];
   }
 
   readonly macros: MacroLayer = (name) => {
@@ -98,13 +105,13 @@ export class IncludedHeader {
     return file === "-1" ? builtInMacro(name, text) : new Macro(text, this.source(Number(file)), Number(start));
   };
 
-  /** The origin of the byte at an offset of the text, in the declaration with this number. */
+  /** Returns the origin of the byte at an offset of the text, in the declaration with this number. */
   originAt(number: number, offset: number): Origin {
     let map = this.maps.get(number);
     if (!map) {
       const { origins } = this.content;
       const from = origins.indexOf(" ", origins.indexOf(`\n${number} `));
-      const rows = JSON.parse(origins.slice(from, origins.indexOf("\n", from))) as number[][];
+      const rows: number[][] = JSON.parse(origins.slice(from, origins.indexOf("\n", from)));
       map = new OriginMap(
         rows.map(([offset, file, start, end]) => ({
           offset,
