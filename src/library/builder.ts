@@ -1,4 +1,4 @@
-/** The builder for passes that no type checker may have seen. */
+/** The builder for users' passes, which may not have been type-checked. It rejects a field that an op does not have. */
 import { Builder as UncheckedBuilder } from "../ir/builder.ts";
 import type { OpDefinition } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
@@ -11,7 +11,7 @@ export class Builder extends UncheckedBuilder {
     resultTypes?: readonly Type[],
     regions?: readonly Region[],
   ): Operation<F> {
-    definition.requireFields(fields as object);
+    definition.requireFields(Object(fields));
     return super.create(definition, fields, resultTypes, regions);
   }
 }

@@ -12,12 +12,12 @@ import { resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.t
 import { encode, SourceFile } from "../source/text.ts";
 
 export interface Parsed {
-  /** Absent if the text is malformed or invalid. */
+  /** The module, unless the text is malformed or invalid. */
   readonly module?: Operation;
   readonly diagnostics: readonly ResolvedDiagnostic[];
 }
 
-/** Reads and verifies a module. `path` is what diagnostics call it. */
+/** Parses and verifies a module. Diagnostics name it by `path`. */
 export function parse(text: string, path = "<input>"): Parsed {
   const source = new SourceFile(path, encode(text));
   try {
@@ -37,8 +37,8 @@ export function verify(module: Operation): ResolvedDiagnostic[] {
 }
 
 /**
- * Changes the module in place, and gives the passes' errors and remarks. `pipeline` is what `--pass-pipeline` takes
- * inside `builtin.module(...)`, and may name the passes in `own`.
+ * Transforms the module in place, and returns the passes' errors and remarks. `pipeline` is what `--pass-pipeline`
+ * takes inside `builtin.module(...)`, and may name the passes in `own`.
  */
 export function runPasses(module: Operation, pipeline: string, own: readonly Pass[] = []): ResolvedDiagnostic[] {
   const diagnostics = new Diagnostics();

@@ -27,11 +27,11 @@ import { runPipeline } from "../passes/manager.ts";
 import { UsageError } from "../source/failure.ts";
 import { keyOf, type ResolvedDiagnostic } from "../source/resolved.ts";
 
-/** By path. Those with a source file's extension are the program; the others are there to be included. */
+/** The contents of files, by path. Those with a source file's extension are the program; the others can be included. */
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
 export interface SourceOptions extends Policy {
-  /** As on the command line: `-I`, `-D`, `-std=`, `-ffixed-form` and the like. */
+  /** Flags as on the command line: `-I`, `-D`, `-std=`, `-ffixed-form` and the like. */
   readonly flags?: readonly string[];
 }
 
@@ -41,12 +41,12 @@ export interface CompileOptions extends SourceOptions {
 }
 
 export interface CheckOptions extends SourceOptions {
-  /** Those for which routines need a level, as `--device-type` says. */
+  /** The devices for which routines need a level, as with `--device-type`. */
   readonly devices?: readonly Device[];
 }
 
 export interface Compiled {
-  /** By path. A file with an error has none. */
+  /** The modules by path. A file with an error has none. */
   readonly modules: Readonly<Record<string, Operation>>;
   readonly diagnostics: readonly ResolvedDiagnostic[];
 }
@@ -66,7 +66,7 @@ function readFlags({ flags: given = [] }: SourceOptions): { flags: SourceFlags; 
   return { flags, policy };
 }
 
-/** Adds what flags such as `-Werror` say. */
+/** Adds the policy that flags such as `-Werror` set. */
 function withPolicy<Options extends SourceOptions>(options: Options): Options {
   return { ...readFlags(options).policy, ...options };
 }

@@ -1,4 +1,4 @@
-/** What may come next in a directive: its name, a clause that is still legal, a device type, or a modifier. */
+/** Completes a directive with its name, a clause that is still legal, a device type, or a modifier. */
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver";
 import type { ClauseName } from "../openacc/clauses.ts";
 import { clauseAliases } from "../openacc/clauses.ts";
@@ -7,16 +7,17 @@ import { directives, formOf, type DirectiveName } from "../openacc/directives.ts
 import { checkUnresolved } from "../openacc/resolve.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
+import { isKeyOf, keysOf } from "../source/tables.ts";
 import { SourceFile } from "../source/text.ts";
 import type { Markup } from "./markup.ts";
 
-const directiveNames = Object.keys(directives) as DirectiveName[];
+const directiveNames = keysOf(directives);
 
 function item(label: string, kind: CompletionItemKind, summary?: string): CompletionItem {
   return { label, kind, documentation: summary };
 }
 
-/** `typed` runs from the sentinel to the cursor, with continuation lines joined. */
+/** Returns the completions. `typed` runs from the sentinel to the cursor, with continuation lines joined. */
 export function complete(typed: string, syntax: DirectiveSyntax, { kind, prose }: Markup): CompletionItem[] {
   return candidates(typed, syntax).map(({ documentation, ...rest }) => ({
     ...rest,
@@ -37,9 +38,10 @@ function candidates(typed: string, syntax: DirectiveSyntax): CompletionItem[] {
   const open = openParentheses(before);
   if (open.length === 0) return [...names, ...legalClauses(name, before, syntax)];
   const word = /(\w+) ?$/.exec(before.slice(0, open[0]))?.[1] ?? "";
-  const clause = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : (word as ClauseName);
-  const known = Object.hasOwn(directives[name].clauses, clause) || directives[name].ownArguments === clause;
-  return open.length === 1 && known ? argumentsOf(name, clause, before.slice(open[0] + 1), syntax) : [];
+  const written = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : word;
+  const { clauses, ownArguments } = directives[name];
+  const clause = isKeyOf(clauses, written) ? written : [ownArguments].find((own) => own === written);
+  return open.length === 1 && clause ? argumentsOf(name, clause, before.slice(open[0] + 1), syntax) : [];
 }
 
 function nextWordsOfName(before: string, isEnd: boolean): CompletionItem[] {
@@ -59,9 +61,9 @@ function openParentheses(text: string): number[] {
   return open;
 }
 
-/** The clauses that the rules do not fault after `before`. */
+/** Returns the clauses that the rules accept after the text `before`. */
 function legalClauses(name: DirectiveName, before: string, syntax: DirectiveSyntax): CompletionItem[] {
-  return (Object.keys(directives[name].clauses) as ClauseName[]).flatMap((clause) => {
+  return keysOf(directives[name].clauses).flatMap((clause) => {
     const { takes, parenthesesOptional, words, summary } = formOf(name, clause);
     const unnamed = [...deviceNames.keys()].find((device) => !before.toLowerCase().includes(device));
     const operator = clause === "reduction" ? "+:" : "";
@@ -69,10 +71,10 @@ function legalClauses(name: DirectiveName, before: string, syntax: DirectiveSynt
     const text = before + clause + (takes && !parenthesesOptional ? `(${argument})` : "");
     const diagnostics = new Diagnostics();
     checkUnresolved({ source: new SourceFile("", text), start: 0, end: text.length }, syntax, diagnostics);
-    const faulted = diagnostics.all.some(
+    const isRejected = diagnostics.all.some(
       ({ severity, rule, span }) => (severity === "error" || rule === "portability") && span.start >= before.length,
     );
-    return faulted ? [] : item(clause, CompletionItemKind.Property, summary);
+    return isRejected ? [] : item(clause, CompletionItemKind.Property, summary);
   });
 }
 

@@ -13,7 +13,7 @@ import type { Project } from "./project.ts";
 interface Named {
   readonly site: Site;
   readonly declaration: Site;
-  /** As its declaration spells it. */
+  /** The name as its declaration spells it. */
   readonly name: string;
   readonly linkName?: string;
 }
@@ -56,18 +56,23 @@ export async function definitionAt(
   if (!mention) return [];
   const procedure = unit?.procedures.find(({ linkName }) => linkName === mention.linkName);
   const definitions = unit && procedure ? graph.definitionsOf(unit, procedure).map(({ item }) => item.site) : [];
-  const sites = definitions.length > 0 ? definitions : [await inSource(mention, input.path, project)];
+  const sites = definitions.length > 0 ? definitions : [await declarationInSource(mention, input.path, project)];
   return sites.flatMap((site) => (site ? documents.locationOf(site) : []));
 }
 
-/** What a module file of ours declares is looked up again in the source that the file was made from. */
-async function inSource({ declaration, name }: Named, user: string, project: Project): Promise<Site | undefined> {
+/** Returns the site of a declaration. One in a module file of ours is looked up again in that module's source. */
+async function declarationInSource(
+  { declaration, name }: Named,
+  user: string,
+  project: Project,
+): Promise<Site | undefined> {
   const source = project.modules.sourceOf(basename(declaration.path), user);
-  if (source === undefined) return declaration;
+  const input = source === undefined ? undefined : project.inputReading(source);
+  if (!input) return declaration;
   const module = basename(declaration.path).replace(/\.s?mod$/, "");
   const job = ({ unit }: Analysis): Site | undefined => {
     const span = unit.outline().declarationIn?.(module, name);
     return span && siteOf(span);
   };
-  return (await project.run(project.inputReading(source)!, job, undefined)).value;
+  return (await project.run(input, job, undefined)).value;
 }

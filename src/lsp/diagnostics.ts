@@ -25,7 +25,7 @@ const severities: Readonly<Record<Severity, DiagnosticSeverity>> = {
 };
 
 export class Publisher {
-  /** By absolute path. */
+  /** The current diagnostics, by absolute path. */
   private current = new Map<string, Placed[]>();
   /** For each path, the version and the diagnostics that the editor has. */
   private readonly sent = new Map<string, string>();

@@ -1,12 +1,12 @@
-/** Finds the directive at a place in a document that is being typed, and so may not parse. */
+/** Finds the directive at a position in a document that is being edited, and so may not parse. */
 import type { Position } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { SourceOptions } from "../source/options.ts";
 
 interface LineForm {
-  /** What starts a directive's line. */
+  /** Matches the start of a directive's line. */
   readonly sentinel: RegExp;
-  /** What is not part of the directive at the end of a line. */
+  /** Matches the end of a line that is not part of the directive, such as a continuation mark. */
   readonly tail: RegExp;
   continues(previous: string, line: string): boolean;
 }
@@ -28,9 +28,9 @@ const fixedForm: LineForm = {
 };
 
 export interface DirectiveText {
-  /** From the sentinel to the position, with continuation lines joined. */
+  /** The text from the sentinel to the position, with continuation lines joined. */
   readonly typed: string;
-  /** Zero-based. */
+  /** The directive's first line, counted from zero. */
   readonly firstLine: number;
 }
 
@@ -45,7 +45,8 @@ export function directiveAt(
   position: Position,
   options: SourceOptions,
 ): DirectiveText | undefined {
-  const form = options.language !== "fortran" ? cForm : options.fixedForm ? fixedForm : freeForm;
+  const fortranForm = options.fixedForm ? fixedForm : freeForm;
+  const form = options.language === "fortran" ? fortranForm : cForm;
   let firstLine = position.line;
   const lines = [lineOf(document, firstLine).slice(0, position.character)];
   while (firstLine > 0 && form.continues(lineOf(document, firstLine - 1), lines[0]))

@@ -1,4 +1,4 @@
-/** The documents that the editor has open, by path. Only those that are files count. */
+/** The documents that the editor has open, by path. A document that is not a file is ignored. */
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { resolve } from "node:path";
 import { TextDocuments, type Connection, type Location } from "vscode-languageserver";
@@ -47,7 +47,7 @@ export class Documents {
     return this.open.get(path);
   }
 
-  /** As the editor spells it, if it has the file open. */
+  /** Returns a file's URI, which is spelled as the editor spells it if the file is open. */
   uriOf(path: string): string {
     return this.open.get(resolve(path))?.uri ?? pathToFileURL(path).href;
   }

@@ -1,4 +1,7 @@
-/** On a routine, what it resolves to on each device. On a directive, what it means and what the compiler decided there. */
+/**
+ * Answers hover requests. A routine shows what it resolves to on each device. A directive shows its meaning, and what
+ * the compiler decided there.
+ */
 import { resolve } from "node:path";
 import type { Hover, Position } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
@@ -12,6 +15,7 @@ import { directives, formOf } from "../openacc/directives.ts";
 import { parseDirectiveName } from "../openacc/parse.ts";
 import { Scanner, type DirectiveSyntax } from "../openacc/scanner.ts";
 import type { Site } from "../source/resolved.ts";
+import { isKeyOf } from "../source/tables.ts";
 import { SourceFile } from "../source/text.ts";
 import { directiveAt, lineOf, type DirectiveText } from "./directive-text.ts";
 import type { Markup } from "./markup.ts";
@@ -28,11 +32,15 @@ export interface HoverRequest {
   readonly markup: Markup;
 }
 
+function wordAround(line: string, column: number): string {
+  const start = line.slice(0, column).search(/[\w$]*$/);
+  return line.slice(start).split(/[^\w$]/, 1)[0];
+}
+
 export async function hoverAt(request: HoverRequest, project: Project): Promise<Hover | null> {
   const { document, position, input, syntax, markup } = request;
   const line = lineOf(document, position.line);
-  const written =
-    /[\w$]*$/.exec(line.slice(0, position.character))![0] + /^[\w$]*/.exec(line.slice(position.character))![0];
+  const written = wordAround(line, position.character);
   const word = syntax.ignoresCase ? written.toLowerCase() : written;
   const directive = directiveAt(document, { line: position.line, character: line.length }, input.options);
   const parts = [
@@ -42,7 +50,7 @@ export async function hoverAt(request: HoverRequest, project: Project): Promise<
   return parts.length === 0 ? null : { contents: { kind: markup.kind, value: parts.join("\n\n") } };
 }
 
-/** Those that `word` names, or else the one whose directive is here. */
+/** Returns the routines that `word` names, or else the one whose directive is at the position. */
 function routinesAt(
   { path, position, input }: HoverRequest,
   word: string,
@@ -54,7 +62,7 @@ function routinesAt(
   if (!unit) return [];
   const isAt = (site: Site, line: number): boolean => site.line === line + 1 && resolve(site.path) === path;
   const named = unit.procedures.filter(({ name }) => name === word || name.endsWith(`::${word}`));
-  // Fortran may call it by another name.
+  // Fortran may call a procedure by a local name, so calls on this line are matched too.
   const calls = unit.procedures.flatMap((caller) => caller.calls).filter(({ site }) => isAt(site, position.line));
   const startsWithWord = ({ lineText, column }: Site): boolean =>
     /^(?:call\s+)?(\w+)/i.exec(lineText.slice(column - 1))?.[1].toLowerCase() === word;
@@ -91,7 +99,7 @@ async function describeDirective(
   );
   if (!name) return [];
   const { clauses, summary, section, appliesTo } = directives[name];
-  const clause = (Object.keys(clauses) as (keyof typeof clauses)[]).find((each) => each === word);
+  const clause = isKeyOf(clauses, word) ? word : undefined;
   const meaning = prose(
     clause ? `\`${clause}\`: ${formOf(name, clause).summary}` : `\`${name}\` (OpenACC ${section}): ${summary}`,
   );

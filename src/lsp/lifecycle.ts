@@ -22,7 +22,7 @@ function refusalOf(phase: Phase, method: string): ResponseMessage["error"] {
   return undefined;
 }
 
-/** Answers a request that comes out of turn with an error, and drops such a notification. */
+/** Answers a request that is out of order with an error, and drops a notification that is. */
 export function lifecycle(writer: MessageWriter): MessageStrategy {
   let phase: Phase = "starting";
   return {

@@ -1,12 +1,12 @@
-/** Writes text in Markdown, or plainly for an editor that does not say that it shows Markdown. */
+/** Writes text in Markdown, or as plain text for an editor that does not declare support for Markdown. */
 import { MarkupKind } from "vscode-languageserver";
 import { printableName } from "../source/render.ts";
 
 export interface Markup {
   readonly kind: MarkupKind;
-  /** Sets the user's text apart, whatever characters it has. */
+  /** Formats the user's text as code, whatever characters it has. */
   code(text: string): string;
-  /** Takes a sentence of our own, whose only markup is code between backticks. */
+  /** Formats a sentence of our own, whose only markup is code between backticks. */
   prose(text: string): string;
   table(heads: readonly [string, string], rows: readonly (readonly [string, string])[]): string;
 }

@@ -1,4 +1,4 @@
-/** Between the core's sites, which count bytes from one, and the protocol's positions, which count UTF-16 units from zero. */
+/** Converts sites, which count bytes from one, to the protocol's positions, which count UTF-16 units from zero. */
 import type { Position, Range } from "vscode-languageserver";
 import { countedLine, utf16Column } from "../check/formats/columns.ts";
 import type { FileSystem } from "../source/environment.ts";
@@ -15,7 +15,7 @@ export function rangeOf(site: Site, files: FileSystem): Range {
 
 const compare = (a: Position, b: Position): number => a.line - b.line || a.character - b.character;
 
-/** Touching counts, as a cursor just after a word is on that word. */
+/** Ranges that only touch count as overlapping, since a cursor just after a word is on that word. */
 export function overlaps(a: Range, b: Range): boolean {
   return compare(a.start, b.end) <= 0 && compare(b.start, a.end) <= 0;
 }

@@ -1,4 +1,6 @@
-/** A program that is being edited. It keeps each file's summary, and analyses again only what a change reaches. */
+/**
+ * A program that is being edited. It keeps each file's summary, and reanalyses only the files that a change affects.
+ */
 import { sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { checkJob, forChecking, programDiagnostics, type CheckedFile, type CheckOptions } from "../driver/check.ts";
@@ -12,11 +14,11 @@ import { errorWithoutSite, type ResolvedDiagnostic } from "../source/resolved.ts
 import { dependencyKey, ModuleStore } from "./modules.ts";
 
 interface Entry extends CheckedFile {
-  /** By `dependencyKey`. */
+  /** The files that the analysis read or looked for, each by its `dependencyKey`. */
   readonly dependencies: ReadonlySet<string>;
 }
 
-/** Modules that use each other in a cycle would otherwise keep each other changing. */
+/** The limit on analyses of one file after a change. Without it, modules that use each other would never settle. */
 const MOST_PASSES = 8;
 
 /** All paths are absolute. */
@@ -24,7 +26,9 @@ export class Project {
   readonly files: Overlay;
   readonly modules = new ModuleStore();
   private readonly entries = new Map<string, Entry>();
-  /** What the user has just changed comes before what merely depends on that. */
+  /**
+   * The files that the user has just changed. They are analysed before the stale ones, which only depend on a change.
+   */
   private readonly urgent = new Set<string>();
   private readonly stale = new Set<string>();
   private readonly passes = new Map<string, number>();
@@ -46,13 +50,13 @@ export class Project {
     return this.entries.has(path);
   }
 
-  /** The input at a path, or else one that includes it. */
+  /** Returns the input at a path, or else an input that includes the file. */
   inputReading(path: string): Input | undefined {
     return (this.entries.get(path) ?? [...this.entries.values()].find(({ dependencies }) => dependencies.has(path)))
       ?.input;
   }
 
-  /** Makes these the program's files. */
+  /** Replaces the program's list of files. */
   async setInputs(inputs: readonly Input[]): Promise<void> {
     const paths = new Set(inputs.map(({ path }) => path));
     for (const path of this.entries.keys()) if (!paths.has(path)) this.remove(path);
@@ -78,7 +82,7 @@ export class Project {
     for (const name of this.modules.update(path, [])) this.invalidate(name);
   }
 
-  /** Notes that a file's content has changed, or that it has come or gone. */
+  /** Records that a file has been changed, created or deleted. */
   changed(path: string): void {
     if (this.entries.has(path) && !this.stale.has(path)) this.urgent.add(path);
     this.invalidate(dependencyKey(path));
@@ -87,7 +91,7 @@ export class Project {
     this.wake();
   }
 
-  /** The inputs that have read, or looked for, a file at any depth in a folder. */
+  /** Returns the inputs that have read, or looked for, a file at any depth in a folder. */
   private readersBelow(folder: string): string[] {
     const isBelow = (key: string): boolean => key.startsWith(folder + sep);
     return [...this.entries].flatMap(([path, { dependencies }]) => ([path, ...dependencies].some(isBelow) ? path : []));
@@ -97,10 +101,10 @@ export class Project {
     return this.readersBelow(folder).length > 0;
   }
 
-  /** Notes that a folder has come or gone. */
+  /** Records that a folder has been created or deleted. */
   changedBelow(folder: string): void {
     for (const path of this.readersBelow(folder)) {
-      // A file that has gone is about to leave the program, and is not to be reported as unreadable.
+      // A deleted file is about to leave the program, and must not be reported as unreadable.
       if (this.files.stamp(path) !== undefined) this.stale.add(path);
     }
     this.wake();
@@ -120,7 +124,7 @@ export class Project {
     this.working ??= this.work();
   }
 
-  /** Lets messages in between files, so that a burst of edits is analysed once. */
+  /** Analyses the changed files. It yields to messages between files, so that a burst of edits is analysed once. */
   private async work(): Promise<void> {
     const { urgent, stale } = this;
     try {
@@ -151,7 +155,7 @@ export class Project {
     if (!this.urgent.has(path) && moduleFiles.length > 0) this.stale.delete(path);
   }
 
-  /** Analyses one input as it is now, and does a job with it. */
+  /** Analyses the current text of one input, and runs a job on the result. */
   async run<Settings, Value>(
     input: Input,
     job: Job<Settings, Value>,

@@ -1,4 +1,4 @@
-/** The language server: ties the protocol's messages to a project. */
+/** The language server, which connects the protocol's messages to a project. */
 import { resolve } from "node:path";
 import {
   CodeActionKind,
@@ -36,14 +36,14 @@ import { lifecycle } from "./lifecycle.ts";
 import { markupFor } from "./markup.ts";
 import { Project } from "./project.ts";
 
-/** How the command line says that files are to be read. Each may throw a `Failure`. */
+/** Finds the inputs with the flags of the command line. Each method may throw a `Failure`. */
 export interface Sources {
-  /** The program's files, given the workspace's folders. */
+  /** Returns the program's files, given the workspace's folders. */
   below(folders: readonly string[]): Promise<Input[]>;
   inputs(paths: readonly string[]): Input[];
 }
 
-/** An editor that takes no edits in a code action is given this command, whose argument is the edit. */
+/** An editor that accepts no edits in a code action is given this command, whose argument is the edit. */
 const APPLY_FIX = "acclower.applyFix";
 
 const capabilities: InitializeResult["capabilities"] = {
@@ -58,7 +58,7 @@ const capabilities: InitializeResult["capabilities"] = {
 
 const syntaxOf = ({ options }: Input): DirectiveSyntax => (options.language === "fortran" ? fortranSyntax : cSyntax);
 
-/** Speaks on standard input and output until the editor says to exit. */
+/** Serves on standard input and output until the editor sends `exit`. */
 export function serve(workspace: Workspace, sources: Sources, options: CheckOptions): void {
   const writer = new StreamMessageWriter(process.stdout);
   const connection = createConnection(new StreamMessageReader(process.stdin), writer, {
@@ -109,7 +109,7 @@ class Server {
     return { capabilities, serverInfo: { name: "acclower", version: manifest.version } };
   }
 
-  /** Brings the program's list of files up to date. With `relist`, it looks at the disk again. */
+  /** Updates the program's list of files. With `relist`, it lists the disk again. */
   private load(relist: boolean): void {
     this.loading = this.loading.then(async () => {
       try {
@@ -129,13 +129,14 @@ class Server {
     if (isSourcePath(path) && (!this.project.has(path) || !this.documents.at(path))) this.load(false);
   }
 
-  private changedOnDisk(path: string | undefined, cameOrWent: boolean): void {
+  private changedOnDisk(path: string | undefined, isCreatedOrDeleted: boolean): void {
     if (path === undefined) return;
     if (!this.documents.at(path) && this.project.inputReading(path)) this.project.changed(path);
-    // An editor reports a folder that comes or goes, and not the files in it.
-    const isFolderEvent = cameOrWent && (isFolder(path) || this.project.readsBelow(path));
+    // An editor reports a folder that is created or deleted, but not the files in it.
+    const isFolderEvent = isCreatedOrDeleted && (isFolder(path) || this.project.readsBelow(path));
     if (isFolderEvent) this.project.changedBelow(path);
-    if (path.endsWith("compile_commands.json") || isFolderEvent || (cameOrWent && isSourcePath(path))) this.load(true);
+    if (path.endsWith("compile_commands.json") || isFolderEvent || (isCreatedOrDeleted && isSourcePath(path)))
+      this.load(true);
   }
 
   private async settled(): Promise<void> {
@@ -180,7 +181,7 @@ class Server {
     });
   }
 
-  /** The fixes in the form that the editor can apply, if there is one. */
+  /** Converts the fixes to the form that the editor can apply, if there is one. */
   private offered(fixes: CodeAction[]): (CodeAction | Command)[] {
     const { textDocument, workspace } = this.client;
     if (textDocument?.codeAction?.codeActionLiteralSupport) return fixes;

@@ -1,6 +1,6 @@
 /**
- * One file of the cache: a CRC-32 of what follows, the key, a zero byte, and the value. So a file that is damaged, or
- * that belongs to another key, is never taken. A fault here only costs time, so none is reported.
+ * Reads and writes one file of the cache. It holds a CRC-32 of the rest, the key, a zero byte, and the value, so a file
+ * that is damaged or belongs to another key is never used. A failure here only costs time, so none is reported.
  */
 import { Buffer } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -10,7 +10,7 @@ import { makeFolder, temporaryBeside } from "./folders.ts";
 
 const CHECKSUM_BYTES = 4;
 
-/** Opening a pipe would wait for a writer, and a device may never end. */
+/** Reads a regular file only. Opening a pipe would wait for a writer, and reading a device may never end. */
 function readPlainFile(path: string): Buffer | undefined {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -49,6 +49,6 @@ export function writeCacheFile(path: string, key: string, makeValue: () => reado
       rmSync(temporary);
     }
   } catch {
-    // The folder is read-only, or cannot be made.
+    // The folder is read-only, or cannot be created.
   }
 }

@@ -1,38 +1,41 @@
-/** Whoever ran the command: the parent of this process, or a client of the resident compiler. */
+/** The process that ran the command: the parent of this process, or a client of the resident compiler. */
 import { fstatSync, writeSync } from "node:fs";
+import { codeOf } from "../source/errors.ts";
 
 /** `status` is the terminal's last line, which shows progress on standard error. */
 export type Stream = "stdout" | "stderr" | "status";
 
 export interface Caller {
-  /** Throws what the system does. */
+  /** Throws the system's error if the write fails. */
   write(stream: Stream, bytes: Uint8Array): void;
   isTerminal(descriptor: 1 | 2): boolean;
 
-  // The rest is only for a caller that is another process than the parent.
+  // Only a client of the resident compiler has the other members.
 
-  /** This process outlives the call, so what it warms up serves later ones. */
+  /** This process outlives the call, so whatever it loads or caches serves later calls. */
   readonly isClient?: true;
-  /** Standard input as a byte string. It stops soon after `most` bytes. */
+  /** Reads standard input as a byte string. It stops soon after `most` bytes. */
   readInput?(most: number): Promise<string>;
-  /** Leaves it to the caller to run the command that runs a program, and then to remove the program and its folder. */
+  /** Hands a built program to the client, which runs `command` and then removes the program and its folder. */
   takeProgram?(path: string, command: readonly string[]): void;
-  /** Does not return if the path means something else to the caller. `isPlain` is false of a device or a pipe. */
+  /** Does not return if the path would name another file in the client. `isPlain` is false for a device or a pipe. */
   checkPath?(path: string, isPlain: boolean): void;
-  /** Does not return, and has the caller do the work in a process of its own. */
+  /** Abandons the call, and tells the client to do the work in a process of its own. */
   leave?(): never;
-  /** Does not return if the caller has gone. */
+  /** Does not return if the client has disconnected. */
   checkPresent?(): void;
 }
 
-/** How many bytes of each stream a server showed before it died. The client passes them on when it starts again. */
+/**
+ * Returns how many bytes of each stream a server printed before it died. The client passes the counts when it retries.
+ */
 function alreadyShown(): Record<Stream, number> {
   const [stdout = 0, stderr = 0] = process.env.ACCLOWER_SHOWN?.split(",").map(Number) ?? [];
   delete process.env.ACCLOWER_SHOWN;
   return { stdout, stderr, status: 0 };
 }
 
-/** It writes directly, since setting up Node's streams is slow. */
+/** The parent process. Output goes straight to the descriptors, since setting up Node's streams is slow. */
 class Parent implements Caller {
   private readonly toSkip = alreadyShown();
 
@@ -43,8 +46,8 @@ class Parent implements Caller {
       try {
         written += writeSync(stream === "stdout" ? 1 : 2, bytes, written);
       } catch (error) {
-        const { code } = error as NodeJS.ErrnoException;
-        // The reader has seen all that it wants.
+        const code = codeOf(error);
+        // The reader has closed the pipe, and wants no more.
         if (code === "EPIPE") return;
         if (code !== "EAGAIN") throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
@@ -57,7 +60,7 @@ class Parent implements Caller {
   }
 }
 
-/** The same caller, with other standard input. */
+/** Returns the same caller with different standard input. */
 export function withInput(base: Caller, input: string): Caller {
   return Object.create(base, { readInput: { value: () => Promise.resolve(input) } });
 }

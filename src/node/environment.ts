@@ -1,4 +1,4 @@
-/** The world as the command sees it: the disk, the user's cache, and the package's parsers. */
+/** The command's environment: the disk, the user's cache, and the package's parsers. */
 import { join } from "node:path";
 import * as v8 from "node:v8";
 import type { Workspace } from "../driver/workspace.ts";
@@ -17,7 +17,7 @@ const parsers = new Interned(
   (build: ParserBuild) => new Interned((grammar: GrammarName) => new Parser(loadParser(packageRoot, grammar, build))),
 );
 
-/** V8's limit counts this, though nothing large can stay there. */
+/** V8's heap limit includes the young generation, although no large data can stay there. */
 const YOUNG_GENERATION_BYTES = 48 * 2 ** 20;
 
 export function diskEnvironment(): Environment {

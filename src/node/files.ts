@@ -1,4 +1,4 @@
-/** Reading and writing files, with faults worded for the user. */
+/** Reads and writes files, and words their errors for the user. */
 import { Buffer } from "node:buffer";
 import {
   chmodSync,
@@ -17,14 +17,15 @@ import {
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { FileSystem } from "../source/environment.ts";
+import { messageOf } from "../source/errors.ts";
 import { Failure } from "../source/failure.ts";
 import { limits } from "../source/limits.ts";
 import { caller } from "./caller.ts";
 import { makeFolder, temporaryBeside } from "./folders.ts";
 
-/** Node's messages read "ENOSPC: no space left on device, write". */
+/** Words a system error for the user. Node's messages read "ENOSPC: no space left on device, write". */
 export function fileFailure(action: string, path: string, error: unknown): Failure {
-  const { message } = error as Error;
+  const message = messageOf(error);
   return new Failure("file", `cannot ${action} '${path}': ${/^[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message}`);
 }
 
@@ -33,34 +34,37 @@ function statusOf(path: string): Stats | undefined {
   try {
     status = statSync(path, { throwIfNoEntry: false });
   } catch {
-    // Some folder on the way is a file, or is closed to us.
+    // A folder in the path is a file, or we may not search it.
   }
   caller().checkPath?.(path, !status || status.isFile() || status.isDirectory());
   return status;
 }
 
-/** A pipe or a device does not say how much it holds, and may never end. Undefined if it holds more than `most`. */
+/** Returns undefined if there are more than `most` bytes. A pipe or a device has no size, and may never end. */
 function readUpTo(descriptor: number, most: number): string | undefined {
   const status = fstatSync(descriptor);
   if (status.isFile()) return status.size > most ? undefined : readFileSync(descriptor, "latin1");
   const chunk = Buffer.allocUnsafe(2 ** 16);
   let text = "";
-  for (let count; text.length <= most && (count = readSync(descriptor, chunk));)
+  while (text.length <= most) {
+    const count = readSync(descriptor, chunk);
+    if (count === 0) return text;
     text += chunk.toString("latin1", 0, count);
-  return text.length > most ? undefined : text;
+  }
+  return undefined;
 }
 
 const tooLarge = (name: string, most: number): Failure =>
   new Failure("limit", `'${name}' is larger than ${most >> 20} MiB`);
 
-/** The bytes of standard input. */
+/** Reads standard input as a byte string. */
 export async function readInput(most: number = limits.fileBytes): Promise<string> {
   const text = (await caller().readInput?.(most)) ?? readBytes(0, most);
   if (text.length > most) throw tooLarge("<stdin>", most);
   return text;
 }
 
-/** The bytes of a file that must exist. */
+/** Reads a file that must exist, as a byte string. */
 export function readFile(path: string, most: number = limits.fileBytes): string {
   statusOf(path);
   return readBytes(path, most);
@@ -70,7 +74,8 @@ function readBytes(path: string | 0, most: number): string {
   const name = path === 0 ? "<stdin>" : path;
   let descriptor, text;
   try {
-    text = readUpTo((descriptor = path === 0 ? 0 : openSync(path, "r")), most);
+    descriptor = path === 0 ? 0 : openSync(path, "r");
+    text = readUpTo(descriptor, most);
   } catch (error) {
     throw fileFailure("read", name, error);
   } finally {
@@ -102,13 +107,16 @@ export const diskFiles: FileSystem = {
   realPath: (path) => (statusOf(path)?.isFile() ? realpathSync.native(path) : resolve(path)),
 };
 
-/** A file's times advance by the kernel's tick, or on some file systems by as much as two seconds. */
+/**
+ * Returns whether a file is old enough that another change would alter its stamp. A file's times advance by the
+ * kernel's tick, or on some file systems by as much as two seconds.
+ */
 export function isSettled(stamp: string): boolean {
   const changed = Number(stamp.slice(stamp.lastIndexOf(":") + 1));
   return !(Math.abs(Date.now() - changed) < (changed % 1000 === 0 ? 2020 : 20));
 }
 
-/** Has `make` write a neighbouring file, and puts that in the place of `path` only once it is whole. */
+/** Calls `make` to write a temporary file beside `path`, and renames that to `path` once it is complete. */
 export function replaceFile(path: string, make: (temporary: string) => void): void {
   const existing = statusOf(path);
   // A device or a pipe must be written to, not replaced.
@@ -125,25 +133,25 @@ export function replaceFile(path: string, make: (temporary: string) => void): vo
   }
 }
 
-/** An existing file keeps its permissions. */
-function writeLike(path: string, to: string, bytes: string | Uint8Array): void {
+/** Writes the file `to` with the permissions of `path`, if that exists. */
+function writeWithModeOf(path: string, to: string, bytes: string | Uint8Array): void {
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   writeFileSync(to, bytes, { encoding: "latin1", mode });
   // The umask applies to a new file.
   if (mode !== undefined && to !== path) chmodSync(to, mode);
 }
 
-/** Writes a byte string atomically, making its folder if need be. */
+/** Writes a byte string atomically, and creates its folder if necessary. */
 export function writeFile(path: string, bytes: string | Uint8Array): void {
   try {
     makeFolder(dirname(path));
-    replaceFile(path, (to) => writeLike(path, to, bytes));
+    replaceFile(path, (to) => writeWithModeOf(path, to, bytes));
   } catch (error) {
     throw fileFailure("write", path, error);
   }
 }
 
-/** Gives new content to files, which are named by their real paths. None changes until all of it is on the disk. */
+/** Replaces the content of files, which are named by their real paths. None changes until all are written. */
 export function rewriteFiles(contents: ReadonlyMap<string, string>): void {
   const temporaries = new Map<string, string>();
   let current = "";
@@ -153,7 +161,7 @@ export function rewriteFiles(contents: ReadonlyMap<string, string>): void {
       current = path;
       const temporary = temporaryBeside(path);
       temporaries.set(path, temporary);
-      writeLike(path, temporary, bytes);
+      writeWithModeOf(path, temporary, bytes);
     }
     for (const [path, temporary] of temporaries) {
       current = path;

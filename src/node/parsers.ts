@@ -1,6 +1,7 @@
 /** Loads the prebuilt parsers. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { codeOf } from "../source/errors.ts";
 import type { GrammarName, ParserBinary } from "../syntax/parser.ts";
 import { instantiateParser } from "../syntax/wasm.ts";
 
@@ -18,14 +19,15 @@ export function loadParser(root: string, grammar: GrammarName, build = defaultPa
   return addon ?? instantiateParser(readFileSync(`${stem}.wasm`));
 }
 
-/** Undefined where the system cannot load it, as with musl or an old glibc. Only trying tells that cheaply. */
+/** Returns undefined if the system cannot load the addon, as with musl or an old glibc. Trying is the cheapest test. */
 function openAddon(path: string): ParserBinary | undefined {
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- `dlopen` fills in the exports.
   const addon = { exports: {} as ParserBinary };
   try {
     process.dlopen(addon, path);
     return addon.exports;
   } catch (error) {
-    if (error instanceof Error && "code" in error && error.code === "ERR_DLOPEN_FAILED") return undefined;
+    if (codeOf(error) === "ERR_DLOPEN_FAILED") return undefined;
     throw error;
   }
 }

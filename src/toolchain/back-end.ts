@@ -13,12 +13,12 @@ import type { GpuOptions } from "./gpu/container.ts";
 import { ToolFailure, type Tools } from "./tool.ts";
 
 export interface CodeOptions extends GpuOptions {
-  /** What follows `-O`. */
+  /** The optimization level: the text after `-O`. */
   optimization: string;
   debug: boolean;
-  /** Such as `-march=native`. */
+  /** Flags such as `-march=native`. */
   machineFlags: string[];
-  /** That of a Fortran file's definitions. C and C++ have theirs in the module. */
+  /** The visibility of a Fortran file's definitions. A C or C++ module already records its own. */
   visibility?: Visibility;
   /** `-fsanitize=address` */
   checksAddresses?: boolean;
@@ -28,7 +28,7 @@ export interface CodeOptions extends GpuOptions {
 
 /** The number of a metadata node that no module has. */
 const SPARE_NODE = 2 ** 31;
-/** The format of GCC 11, which Clang writes too. */
+/** Selects the format of GCC 11, which Clang writes too. */
 const GCOV_VERSION = "-default-gcov-version=B11*";
 
 type MachineOptions = Pick<CodeOptions, "optimization" | "machineFlags">;
@@ -41,10 +41,10 @@ export const products = {
 
 export type Product = keyof typeof products;
 
-/** Takes Fortran's `STEM.mlir` or C's `STEM.raw.ll`, and makes the product beside it. */
+/** Reads Fortran's `STEM.mlir` or C's `STEM.raw.ll`, and writes the product beside it. */
 type BackEnd = (tools: Tools, stem: string, product: Product, options: CodeOptions) => Promise<void>;
 
-/** The module goes to its standard input. */
+/** Returns the arguments with which Clang compiles a module from its standard input. */
 function clangArguments(
   { platform }: Tools,
   stem: string,
@@ -56,7 +56,7 @@ function clangArguments(
   return [...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
 }
 
-/** Clang takes as long to load as we do to lower a small file, so it can do that meanwhile. */
+/** Starts Clang early. It takes as long to load as we take to lower a small file, so the two can overlap. */
 export function prepareForC(tools: Tools, stem: string, product: Product, options: MachineOptions): void {
   tools.startEarly("clang", clangArguments(tools, stem, product, options));
 }
@@ -64,7 +64,7 @@ export function prepareForC(tools: Tools, stem: string, product: Product, option
 const isInstrumented = ({ checksAddresses, coverage }: CodeOptions): boolean =>
   checksAddresses || coverage !== undefined;
 
-/** LLVM's pass finds the names of gcov's files in the module. */
+/** Adds the names of gcov's files to the module, where LLVM's pass looks for them. */
 function nameCoverageFiles(module: string, stem: string): void {
   const text = readFileSync(module, "latin1");
   const unit = /^(!\d+) = distinct !DICompileUnit/m.exec(text)?.[1];
@@ -73,8 +73,8 @@ function nameCoverageFiles(module: string, stem: string): void {
     writeFile(module, `${text}\n!llvm.gcov = !{!${SPARE_NODE}}\n!${SPARE_NODE} = !{${files.join(", ")}, ${unit}}\n`);
 }
 
-/** `input` is LLVM's text. The sanitizer's pass takes only the functions that are marked for it. */
-async function instrumented(
+/** Instruments and compiles the LLVM IR file `input`. The sanitizer's pass skips functions that lack its attribute. */
+async function compileInstrumented(
   tools: Tools,
   stem: string,
   input: string,
@@ -94,10 +94,13 @@ async function instrumented(
 
 const throughClang: BackEnd = (tools, stem, product, options) =>
   isInstrumented(options)
-    ? instrumented(tools, stem, `${stem}.raw.ll`, product, options)
+    ? compileInstrumented(tools, stem, `${stem}.raw.ll`, product, options)
     : tools.run("clang", clangArguments(tools, stem, product, options), `${stem}.raw.ll`);
 
-/** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
+/**
+ * Returns the target flags for Flang's front end. Only the front end reads MLIR, and only Flang's driver can resolve
+ * `-march=native`, so this asks the driver which flags it would pass.
+ */
 async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promise<string[]> {
   const cpuFlags = machineFlags.filter((flag) => /^-m(?:arch|tune)=/.test(flag));
   const { target } = tools.platform;
@@ -117,16 +120,19 @@ async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promi
   );
 }
 
-/** What precedes the visibility in the definition of a function or a global that is the program's own and not local. */
+/** Matches the text before the visibility in the definition of one of the program's non-local functions or globals. */
 const DEFINITION =
   /^(?:define|@\S+ =)(?<!^@"?(?:__acc|llvm\.).*)(?! (?:internal|private|external|extern_weak|available_externally) )(?: (?:weak|linkonce|common)\w*)?(?: dso_local)?(?= )/gm;
 
-/** FIR has no way to give a symbol a visibility, so it is put into LLVM's text. */
+/** FIR cannot give a symbol a visibility, so this adds it to the LLVM IR. */
 function withVisibility(ir: string, visibility: Visibility): string {
   return ir.replace(DEFINITION, `$& ${visibility === "protected" ? "protected" : "hidden"}`);
 }
 
-/** Clang makes the machine code, since Flang has no assembler for our notes, and puts constructors where LLD never runs them. */
+/**
+ * Flang optimizes the module, and Clang generates the machine code. Flang has no assembler for our notes, and it puts
+ * constructors where LLD never runs them.
+ */
 const throughFlang: BackEnd = async (tools, stem, product, options) => {
   const { optimization, debug, machineFlags, visibility = "default" } = options;
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
@@ -143,17 +149,21 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
       ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
       ...(debug ? ["-debug-info-kind=standalone"] : []),
       ...(await flangTarget(tools, machineFlags)),
-      // Flang puts this name in the debug information, so it must not be the temporary one. With "-" it is very slow.
+      // Flang records this name in the debug information, so it must not be the temporary one. With "-", Flang is very
+      // slow.
       ...["-x", "mlir", "/dev/stdin", "-o", optimized],
     ],
     `${stem}.mlir`,
   );
   if (visibility !== "default") writeFile(optimized, withVisibility(readFileSync(optimized, "latin1"), visibility));
-  if (isInstrumented(options)) await instrumented(tools, stem, optimized, product, options);
+  if (isInstrumented(options)) await compileInstrumented(tools, stem, optimized, product, options);
   else if (product !== "llvm") await tools.run("clang", forClang, optimized);
 };
 
-/** Gives a module the host's calling convention where it needs one, as our C has on a GPU too. Returns the file for Flang. */
+/**
+ * Rewrites a GPU module to the host's calling convention if it needs that, since our C code uses that convention on a
+ * GPU too. Returns the file for Flang to compile.
+ */
 async function withConvention(tools: Tools, stem: string, flang: readonly string[]): Promise<string> {
   if (!readFileSync(`${stem}.mlir`, "latin1").includes(NEEDS_CONVENTION)) return `${stem}.mlir`;
   const [lowered, rewritten] = [`${stem}.fir.mlir`, `${stem}.rewritten.mlir`];
@@ -162,7 +172,7 @@ async function withConvention(tools: Tools, stem: string, flang: readonly string
   const passes = [
     "--abstract-result",
     `--target-rewrite=target=${tools.platform.target.triple} no-character-conversion`,
-    // This rewrites nothing, and gives the module its own triple back.
+    // This pass rewrites nothing. It only restores the module's own triple.
     `--target-rewrite=target=${gpuTarget.triple} no-character-conversion no-complex-conversion no-struct-conversion`,
   ];
   await tools.run("fir-opt", [...passes, "--mlir-print-debuginfo", lowered, "-o", rewritten]);
@@ -175,7 +185,7 @@ async function addGpuCode(tools: Tools, language: Language, stem: string, option
   const flang = ["-fc1", "-triple", gpuTarget.triple, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays"];
   // Only the Fortran runtime and polymorphism read a descriptor's type information, and device code has neither.
   flang.push("-mmlir", "-ignore-missing-type-desc");
-  // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.
+  // Loops are unrolled after the device library is linked in, and a loop that Flang had unrolled would be skipped then.
   flang.push("-fno-unroll-loops");
   if (language === "fortran")
     await tools.run("flang", [

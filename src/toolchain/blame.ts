@@ -3,13 +3,18 @@ import { Failure } from "../source/failure.ts";
 import { internalError } from "../source/resolved.ts";
 import { ToolFailure, type Tools } from "./tool.ts";
 
-/** As a shell numbers them: the program could not be loaded, or was stopped by SIGHUP, SIGINT, SIGKILL, SIGTERM or a limit. */
+/**
+ * The exit statuses, as a shell numbers them, of a program that could not be loaded, or that was stopped by SIGHUP,
+ * SIGINT, SIGKILL, SIGTERM or a resource limit.
+ */
 const OUTSIDE_STATUSES = [126, 127, 129, 130, 137, 143, 152, 153];
 const OUT_OF_ROOM = /No space left on device|Disk quota exceeded|File too large|out of memory/i;
-/** The user wrote these, and only LLVM reads them. */
+/** Matches errors in inline assembly, which the user wrote and only LLVM reads. */
 const ABOUT_ASSEMBLY = /^(?:<inline asm>:.*error|.*error: .*(?:inline asm|\bconstraints?(?: '|$)))/m;
 
-/** A failure of the machine, of inline assembly or of a flag that we passed on stays as it is. Any other is our bug. */
+/**
+ * A failure that the machine, inline assembly or a forwarded flag caused is returned unchanged. Any other is our bug.
+ */
 export async function blame(failure: ToolFailure, tools: Tools, machineFlags: readonly string[]): Promise<Failure> {
   const { tool, status, output } = failure;
   if (OUTSIDE_STATUSES.includes(status) || OUT_OF_ROOM.test(output) || ABOUT_ASSEMBLY.test(output)) return failure;

@@ -1,4 +1,4 @@
-/** The rules for Make and Ninja that say which files an output was made from. */
+/** Writes the rules that tell Make and Ninja which files an output depends on. */
 import { Failure } from "../source/failure.ts";
 import { encode } from "../source/text.ts";
 
@@ -12,7 +12,10 @@ export function escapeForMake(path: string): string {
   return path.replace(/(\\*)([ \t#:])/g, "$1$1\\$2").replaceAll("$", "$$$$");
 }
 
-/** A byte string. The source comes first in `files`; if `phony`, each of the others gets an empty rule. */
+/**
+ * Returns the rules as a byte string. The source is first in `files`. If `phony` is set, each other file gets an empty
+ * rule.
+ */
 export function depfile(escapedTargets: readonly string[], files: readonly string[], phony: boolean): string {
   const escaped = files.map(escapeForMake);
   // As a target, a name with one of these would be a pattern or an assignment.

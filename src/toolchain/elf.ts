@@ -1,4 +1,7 @@
-/** Reads our notes from an executable or a shared library, by its program headers, which stripping leaves alone, and sections by name. */
+/**
+ * Reads our notes, and named sections, from an executable or a shared library. Notes are found through the program
+ * headers, which stripping keeps.
+ */
 import { Buffer } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { alignUp } from "../ir/alignment.ts";
@@ -31,7 +34,10 @@ function notesIn(segment: Buffer, alignment: number): Note[] {
 
 type Read = (offset: number | bigint, size: number | bigint) => Buffer;
 
-/** Undefined if it is another kind of file, such as an object, an archive or a linker script. */
+/**
+ * Calls `find` on a linked image. Returns undefined for any other file, such as an object, an archive or a linker
+ * script.
+ */
 function inImage<T>(path: string, find: (header: Buffer, read: Read) => T): T | undefined {
   const descriptor = openSync(path, "r");
   const read: Read = (offset, size) => {
@@ -72,7 +78,7 @@ export function readNotes(path: string): Note[] | undefined {
   );
 }
 
-/** A byte string. */
+/** Returns a section's content as a byte string. */
 export function readSection(path: string, name: string): string | undefined {
   return inImage(path, (header, read) => {
     const sections = rowsOf(

@@ -6,7 +6,9 @@ import { Failure } from "../source/failure.ts";
 export const installCommand =
   "apt-get install clang-22 flang-22 libflang-22-dev mlir-22-tools llvm-22 llvm-22-tools lld-22";
 
-/** `ACCLOWER_LLVM` names the folder of the programs. Without it, they are in Debian's place or on the path. */
+/**
+ * `ACCLOWER_LLVM` names the folder of the programs. Without it, they are looked for in Debian's folder and on the path.
+ */
 export function findTool(name: string): string | undefined {
   const { ACCLOWER_LLVM, PATH = "" } = process.env;
   const onPath = PATH.split(delimiter).map((folder) => join(folder, `${name}-22`));
@@ -14,7 +16,7 @@ export function findTool(name: string): string | undefined {
   return candidates.find((path) => existsSync(path));
 }
 
-/** A program that is not LLVM's is given by its whole path. */
+/** Returns a program's path, or throws a `Failure`. A program that is not LLVM's must be given by its absolute path. */
 export function requireTool(name: string): string {
   const path = isAbsolute(name) ? name : findTool(name);
   if (path !== undefined) return path;

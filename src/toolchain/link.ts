@@ -14,29 +14,29 @@ import { finishGpuCode } from "./gpu/link.ts";
 import { archiveOf, type LinkedInputs } from "./linked-inputs.ts";
 import type { Platform } from "./platform.ts";
 import { runtimeLibrary } from "./runtime.ts";
-import { additionsFor, objectOf, type Image } from "./settings.ts";
+import { additionsFor, assembleObject, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
 import type { Tools } from "./tool.ts";
 import { checkUnfitCalls } from "./unfit-calls.ts";
 
 export interface LinkOptions {
-  /** Undefined if some objects were not made by this build. */
+  /** The languages of the objects, or undefined if this build did not compile them all. */
   readonly languages: ReadonlySet<Language> | undefined;
-  /** As much of the target as the command line gives. */
+  /** The parts of the target that the command line gives. */
   readonly asked: Partial<Target>;
   readonly tracesCrashes: boolean;
   /** `-fsanitize=address` */
   readonly checksAddresses: boolean;
   /** `--coverage` */
   readonly covers: boolean;
-  /** Those of the command line. Objects may ask for more. */
+  /** The settings on the command line. Objects may ask for more. */
   readonly settings: readonly ProgramSetting[];
 }
 
-/** What the driver adds to every link. */
+/** Matches the files that the driver adds to every link. */
 const SYSTEM_FILE = /^(?:[SrM]?crt\w*\.o$|ld-linux|lib(?:acclower|c|m|mvec|dl|pthread|gcc|stdc\+\+|flang_rt)[._-])/;
 
-/** Runs the linker with `--trace`. Returns the files that it lists, and shows whatever else it says. */
+/** Runs the linker with `--trace`. Returns the files that it lists, and shows the rest of its output. */
 async function runTraced(tools: Tools, args: readonly string[]): Promise<string[]> {
   const isInput = (line: string): boolean => diskFiles.stamp(archiveOf(line)) !== undefined;
   const linesOf = (text: string): string[] => text.split("\n").filter((line) => line !== "");
@@ -72,8 +72,8 @@ function hasRuntime(notes: readonly Note[]): boolean {
 }
 
 /**
- * A program with no directives may still call the runtime, and then has the device of its first object. This gives an
- * object to put first, if the link asks for another device.
+ * A program without directives may still call the runtime, and then uses the device of its first object. If the link
+ * asks for another device, this returns an object to put first.
  */
 async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Partial<Target>): Promise<string[]> {
   const { device } = asked;
@@ -82,10 +82,10 @@ async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Part
   const wanted = targetNoteFor({ device, deviceType: asked.deviceType ?? targetDevices[device].deviceType });
   if (objects[0]?.device === wanted.device && (!asked.deviceType || objects[0].deviceType === wanted.deviceType))
     return [];
-  return [await objectOf(tools, "target", targetAssembly(wanted))];
+  return [await assembleObject(tools, "target", targetAssembly(wanted))];
 }
 
-/** Explains a link that failed for want of device versions. The patterns are lld's and GNU ld's. */
+/** Explains a link that failed because device versions are missing. The patterns match lld's and GNU ld's messages. */
 function missingRoutines({ rule, message }: Failure): Failure | undefined {
   const symbols = [...message.matchAll(/undefined (?:symbol: |reference to `)([^\n']+)/g)].map(([, symbol]) => symbol);
   // The linker shows the suffix of a C++ name in brackets.
@@ -102,14 +102,14 @@ function withoutDeviceVersions(names: readonly string[]): string {
   return `${cause}; ${advice}`;
 }
 
-/** `-cudalib`. NVTX is only headers. */
+/** Returns the linker's flags for `-cudalib`. NVTX needs none, since it consists of headers. */
 export function cudaLibraryFlags(names: ReadonlySet<string>): string[] {
   const libraries = [...names].filter((name) => !name.startsWith("nvtx"));
   const folder = join(process.env.CUDA_HOME ?? "/usr/local/cuda", "lib64");
   return libraries.length === 0 ? [] : [`-L${folder}`, `-Wl,-rpath,${folder}`, ...libraries.map((name) => `-l${name}`)];
 }
 
-/** Where the command line and the environment have the linker look for libraries. */
+/** Returns the library folders that the command line and the environment name. */
 function namedFolders(args: readonly string[]): string[] {
   const named = args.flatMap((arg) => (arg.startsWith("-L") ? arg.slice(2) : []));
   return [...named, ...(process.env.LIBRARY_PATH?.split(":") ?? [])];
@@ -118,9 +118,10 @@ function namedFolders(args: readonly string[]): string[] {
 const FORTRAN_RUNTIME = "libflang_rt.runtime.a";
 
 /**
- * The flags that link Flang's runtime, or undefined if there is none. An installation has only this machine's, so another
- * target's is where its package was unpacked: over LLVM's folder, in the sysroot, or after `-L`. Flang's own driver does not
- * link, since on AArch64 it asks for a library of Clang's that it does not need and that its package does not bring.
+ * Returns the flags that link Flang's runtime, or undefined if there is none. An installation has the runtime only for
+ * this machine, so another target's is looked for where its package may have been unpacked: in LLVM's folder, in the
+ * sysroot, or in a `-L` folder. We do not link with Flang's own driver, since on AArch64 it asks for a library of
+ * Clang's that it does not need and that its package lacks.
  */
 function fortranRuntimeFlags({ isCross, target, sysroot }: Platform, args: readonly string[]): string[] | undefined {
   const flang = findTool("flang");
@@ -138,7 +139,7 @@ function lackOfFortranRuntime({ target }: Platform): Failure {
   return new Failure("toolchain", `cannot find Flang's ${FORTRAN_RUNTIME} for ${target.name}; ${advice}`);
 }
 
-/** NVTX only labels a profile, so where its library is not installed, runtime/nvtx.c stands in for it. */
+/** Drops NVTX's libraries if they are not installed. NVTX only labels a profile, so runtime/nvtx.c can replace it. */
 export function withoutMissingNvtx(args: readonly string[], { root, target }: Platform): string[] {
   const folders = [...namedFolders(args), join(root, "usr/lib", target.name)];
   const isInstalled = (name: string): boolean => folders.some((folder) => existsSync(join(folder, `lib${name}.so`)));
@@ -150,7 +151,7 @@ function kindOfImage(args: readonly string[]): Image["kind"] {
   return args.includes("-static") ? "static program" : "program";
 }
 
-/** Returns the path of the result. */
+/** Links a program or a library, and returns its path. */
 export async function link(
   tools: Tools,
   args: readonly string[],
@@ -168,7 +169,7 @@ export async function link(
     ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
     ...(checksAddresses && !args.includes("-shared") ? ["-fsanitize=address"] : []),
     ...args,
-    // `-Bstatic` is for the libraries that follow it on the command line, and not for ours.
+    // `-Bstatic` applies to the libraries that follow it on the command line, and must not apply to ours.
     ...(args.includes("-Wl,-Bstatic") && !args.includes("-static") ? ["-Wl,-Bdynamic"] : []),
     ...(covers ? ["--coverage"] : []),
     await runtimeLibrary(tools),
@@ -201,7 +202,8 @@ export async function link(
   if (!languages) checkTargets(notes, inputs.libraries, asked);
   await checkUnfitCalls(tools, notes, inputs, true);
   const additions = await objectForTarget(tools, notes, asked);
-  // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
+  // Code for the host makes no runtime calls, but a library needs the runtime to detect that a program for another
+  // device has loaded it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
   if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
   const wanted = new Set([...settings, ...notesOfType(notes, noteTypes.setting)]);

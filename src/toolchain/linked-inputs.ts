@@ -10,7 +10,7 @@ export interface LinkedInputs {
   readonly libraries: ReadonlyMap<string, readonly Note[]>;
 }
 
-/** The symbols that each file or member defines or uses, and the names of its sources. */
+/** Returns the symbols that each file or archive member defines or uses, and the names of its sources. */
 export async function symbolsOf(
   tools: Tools,
   flags: string[],

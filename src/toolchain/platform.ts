@@ -17,7 +17,7 @@ export class Platform {
     this.sysroot = options.sysroot ? resolve(options.sysroot) : undefined;
   }
 
-  /** For the drivers of Clang and Flang. */
+  /** The flags that select this platform in the drivers of Clang and Flang. */
   get flags(): string[] {
     const flags = this.isCross ? [`--target=${this.target.triple}`] : [];
     return this.sysroot === undefined ? flags : [...flags, `--sysroot=${this.sysroot}`];
@@ -28,7 +28,9 @@ export class Platform {
     return this.sysroot ?? (this.isCross ? `/usr/${this.target.name}` : "/");
   }
 
-  /** The words that go before a program to run it here. Throws a `Failure` if it cannot be run. */
+  /**
+   * Returns the command prefix that runs a program on this machine. Throws a `Failure` if the program cannot be run.
+   */
   launcher(): string[] {
     if (!this.isCross) return [];
     const name = `qemu-${this.target.architectures[0]}`;

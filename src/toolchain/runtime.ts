@@ -12,8 +12,8 @@ import { inParallel, type Tools } from "./tool.ts";
 const folder = join(packageRoot, "runtime");
 
 /**
- * The path of something that Clang makes from some of the runtime's files with these flags. Builds that race each make
- * their own.
+ * Returns the path of a file that Clang builds from some of the runtime's files with these flags. Concurrent builds
+ * that miss the cache each build their own copy.
  */
 export async function cachedBuild(
   tools: Tools,
@@ -27,7 +27,10 @@ export async function cachedBuild(
   return cachedProduct(tools, `runtime-${hash.digest("hex").slice(0, 16)}/${name}`, make);
 }
 
-/** The path of a file that `make` writes, unless the cache has it. The key is a folder of the cache and a name in that. */
+/**
+ * Returns the path of a file that comes from the cache, or else from `make`. The key is a cache folder and a name in
+ * it.
+ */
 export async function cachedProduct(
   tools: Tools,
   key: string,
@@ -45,7 +48,7 @@ export async function cachedProduct(
   return product;
 }
 
-/** These keep no state, so each image uses its own, and takes only those that it calls. */
+/** These files keep no state, so each image uses its own copy, and links only those that it calls. */
 const STATELESS = /^(?:fortran-.*|openmp|crashes|heap-calls|denormals|nvtx)\.c$/;
 
 function filesIn(subfolder: string): string[] {
@@ -55,7 +58,7 @@ function filesIn(subfolder: string): string[] {
 
 const textOf = (file: string): string => readFileSync(join(folder, file), "latin1");
 
-/** The functions in `llvm-nm`'s listing, less those that the runtime's own headers declare for its own use. */
+/** Returns the functions in `llvm-nm`'s listing, except those that the runtime's internal headers declare. */
 function entriesIn(listing: string, headers: readonly string[]): string[] {
   const declarations = headers.flatMap((header) => textOf(header).match(/^\w.*?\(/gm) ?? []);
   const internal = new Set(declarations.join(" ").match(/\w+/g));
@@ -84,7 +87,7 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   writeFile(inScratch("renames"), renames.join(""));
   await tools.run("llvm-objcopy", [`--redefine-syms=${inScratch("renames")}`, archive]);
 
-  // Copies can work together if they agree on the interface.
+  // Copies of the runtime can work together if they agree on the interface.
   const version = createHash("sha256")
     .update([textOf("abi.h"), ...entries].join())
     .digest("hex");
@@ -101,7 +104,10 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   await tools.run("llvm-ar", ["rs", archive, ...others.map(objectOf)]);
 }
 
-/** The path of the archive. It has no `.a`, or CMake and Autoconf would take its temporary path from `-v` and link it again. */
+/**
+ * Returns the path of the archive. It has no `.a`, or CMake and Autoconf would take its temporary path from `-v` and
+ * link it again.
+ */
 export function runtimeLibrary(tools: Tools): Promise<string> {
   const flags = [...tools.platform.flags, "-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
   const files = [
@@ -115,7 +121,7 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
     "include/omp.h",
     "gpu/launch.h",
   ];
-  // The table of entries is made here, so the code that makes it is part of the key.
+  // The table of entries is generated here, so a sample of it is part of the key.
   const key = [...flags, entriesAssembly(tools.platform.target, ["entry"], ""), ownName("symbol")];
   return cachedBuild(tools, "libacclower-runtime", files, key, (archive) => makeArchive(tools, archive, files, flags));
 }

@@ -1,4 +1,4 @@
-/** What the link adds for the flags that hold for a whole program. */
+/** The objects and flags that a link adds for settings that apply to a whole program. */
 import { join } from "node:path";
 import { writeFile } from "../node/files.ts";
 import { packageRoot } from "../node/package.ts";
@@ -7,7 +7,7 @@ import type { ProgramSetting } from "../source/options.ts";
 import { cachedBuild } from "./runtime.ts";
 import type { Tools } from "./tool.ts";
 
-/** Those that runtime/heap-calls.c stands in for. */
+/** The functions that runtime/heap-calls.c replaces. */
 const heapFunctions = [
   ...["malloc", "calloc", "realloc", "reallocarray", "free", "malloc_usable_size", "strdup", "strndup"],
   ...["aligned_alloc", "posix_memalign", "memalign", "valloc", "pvalloc"],
@@ -17,7 +17,7 @@ const heapFunctions = [
   ),
 ];
 
-/** The functions of the runtime that bring settings about. */
+/** The runtime functions that apply each setting at start-up. */
 const startFunctions: readonly { setting: ProgramSetting; name: string; isForDevice: boolean }[] = [
   { setting: "unifiesMemory", name: "__acc_unify_memory", isForDevice: true },
   { setting: "zeroesDeviceMemory", name: "__acc_zero_new_memory", isForDevice: true },
@@ -30,15 +30,17 @@ export interface Image {
   readonly hasRuntime: boolean;
 }
 
-/** Assembles lines into an object of the link's own. */
-export async function objectOf(tools: Tools, name: string, assembly: readonly string[]): Promise<string> {
+/** Assembles lines of assembly into a temporary object, and returns its path. */
+export async function assembleObject(tools: Tools, name: string, assembly: readonly string[]): Promise<string> {
   const stem = join(tools.folder, name);
   writeFile(`${stem}.s`, `${assembly.join("\n")}\n`);
   await tools.run("clang", [...tools.platform.flags, "-c", "-Wa,--noexecstack", `${stem}.s`, "-o", `${stem}.o`]);
   return `${stem}.o`;
 }
 
-/** It is no member of the runtime's archive, or every program that calls `free` would get it. */
+/**
+ * Builds the heap interposer. It is not in the runtime's archive, since every program that calls `free` would link it.
+ */
 function interposer(tools: Tools): Promise<string> {
   const [source, flags] = ["heap/interposer.c", [...tools.platform.flags, "-c", "-O2", "-fPIC", "-fno-builtin"]];
   return cachedBuild(tools, "interposer.o", [source, "abi.h", "weak.h"], flags, (object) =>
@@ -52,7 +54,7 @@ async function managedHeap(tools: Tools, { kind }: Image): Promise<string[]> {
   return kind === "program" ? [wraps, await interposer(tools)] : [wraps];
 }
 
-/** The linker's arguments. A library leaves the processor's modes to the program that loads it. */
+/** Returns the linker's arguments. A library leaves the processor's modes to the program that loads it. */
 export async function additionsFor(tools: Tools, settings: ReadonlySet<string>, image: Image): Promise<string[]> {
   const isLibrary = image.kind === "library";
   const additions =
@@ -60,8 +62,8 @@ export async function additionsFor(tools: Tools, settings: ReadonlySet<string>, 
   const calls = startFunctions
     .filter(({ setting, isForDevice }) => settings.has(setting) && (isForDevice ? image.hasRuntime : !isLibrary))
     .map(({ name }) => `.quad ${name}`);
-  // They run once the runtime has joined the process, and before any global is registered with it.
+  // These functions run after the runtime has joined the process, and before any global is registered with it.
   if (calls.length > 0)
-    additions.push(await objectOf(tools, "settings", ['.section .init_array.00101,"aw"', ".balign 8", ...calls]));
+    additions.push(await assembleObject(tools, "settings", ['.section .init_array.00101,"aw"', ".balign 8", ...calls]));
   return additions;
 }

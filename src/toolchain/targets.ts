@@ -14,7 +14,7 @@ export function targetsIn(notes: readonly Note[]): TargetNote[] {
   return notesOfType(notes, noteTypes.target).map(readTargetNote);
 }
 
-/** The options that build for it. */
+/** Returns the options that build for a note's target. */
 function optionsFor(note: TargetNote): string {
   const device = deviceWithCode(note.device);
   if (device && deviceTypeCodes[device.deviceType] === note.deviceType) return `--device ${device.name}`;

@@ -20,14 +20,14 @@ export class ToolFailure extends Failure {
   }
 }
 
-interface Ending {
+interface Exit {
   readonly status: number;
   readonly output: string;
 }
 
 interface Running {
   readonly child: ChildProcess;
-  readonly ending: Promise<Ending>;
+  readonly exit: Promise<Exit>;
 }
 
 function temporaryFolder(): string {
@@ -38,7 +38,7 @@ function temporaryFolder(): string {
   }
 }
 
-/** Runs the tools of one build, in a temporary folder that goes when the build does. */
+/** Runs the tools of one build, in a temporary folder that is removed when the build ends. */
 export class Tools {
   readonly folder: string;
   /** Each tool that has run, with the milliseconds that it took. */
@@ -46,7 +46,7 @@ export class Tools {
   private readonly early = new Map<string, Running>();
   private readonly stop = new AbortController();
 
-  /** `show` is given what tools say when they succeed, and if `verbose`, each command. */
+  /** `show` receives the output of tools that succeed, and each command if `verbose` is set. */
   constructor(
     readonly platform: Platform,
     readonly show: (text: string) => void,
@@ -55,7 +55,7 @@ export class Tools {
     this.folder = temporaryFolder();
   }
 
-  /** Has `work` use the tools, then cleans up, even if the process is told to stop meanwhile. */
+  /** Runs `work` and then cleans up, even if a signal stops the process meanwhile. */
   async during<T>(work: () => Promise<T>): Promise<T> {
     const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
     const close = (): void => {
@@ -88,42 +88,45 @@ export class Tools {
     const pieces: string[] = [];
     for (const stream of [child.stdout, child.stderr])
       stream?.setEncoding("utf8").on("data", (text: string) => pieces.push(text));
-    const ending = new Promise<Ending>((resolve, reject) => {
+    const exit = new Promise<Exit>((resolve, reject) => {
       child.on("error", (error) => reject(fileFailure("run", program, error)));
       child.on("close", (status, signal) => {
         this.stop.signal.removeEventListener("abort", kill);
         resolve({ status: status ?? 128 + constants.signals[signal ?? "SIGKILL"], output: pieces.join("") });
       });
     });
-    return { child, ending };
+    return { child, exit };
   }
 
-  /** Starts a tool that is likely to be run with these arguments and some input. It waits for that, or ends with the build. */
+  /**
+   * Starts a tool that is likely to be run with these arguments. It waits for its input, or is killed when the build
+   * ends.
+   */
   startEarly(name: string, args: readonly string[]): void {
     const program = findTool(name);
     if (!program) return;
     const running = this.start(program, args, "pipe");
-    // Its status says what went wrong, if it is used.
-    running.ending.catch(() => undefined);
+    // If the process is used, its exit status reports any failure.
+    running.exit.catch(() => undefined);
     running.child.stdin?.on("error", () => undefined);
     this.early.set(shellWords([program, ...args]), running);
   }
 
-  private finish(program: string, args: readonly string[], input?: string): Promise<Ending> {
+  private finish(program: string, args: readonly string[], input?: string): Promise<Exit> {
     const command = shellWords([program, ...args]);
     const early = this.early.get(command);
     if (early && input !== undefined) {
       this.early.delete(command);
       early.child.stdin?.end(readFileSync(input));
-      return early.ending;
+      return early.exit;
     }
     const stdin = input === undefined ? "ignore" : openSync(input, "r");
-    const { ending } = this.start(program, args, [stdin, "pipe", "pipe"]);
+    const { exit } = this.start(program, args, [stdin, "pipe", "pipe"]);
     if (stdin !== "ignore") closeSync(stdin);
-    return ending;
+    return exit;
   }
 
-  /** What the tool printed. Throws a `ToolFailure` that quotes it if the tool fails. */
+  /** Runs a tool and returns its output. If the tool fails, this throws a `ToolFailure` that quotes the output. */
   async output(name: string, args: readonly string[], input?: string): Promise<string> {
     const program = requireTool(name);
     this.announce(program, args, input);
@@ -134,7 +137,7 @@ export class Tools {
     throw new ToolFailure(name, status, output.trimEnd());
   }
 
-  /** `input` is a file for its standard input. */
+  /** Runs a tool and shows its output. `input` is a file for its standard input. */
   async run(name: string, args: readonly string[], input?: string): Promise<void> {
     const output = await this.output(name, args, input);
     if (output) this.show(output);
@@ -147,19 +150,19 @@ export class Tools {
   /** Runs the user's program with no input, and passes on what it prints. */
   async recordProgram(path: string, args: readonly string[], print: (text: string) => void): Promise<number> {
     const [program, ...words] = this.commandFor(path, args);
-    const { child, ending } = this.start(program, words, ["ignore", "pipe", "pipe"]);
+    const { child, exit } = this.start(program, words, ["ignore", "pipe", "pipe"]);
     child.stdout?.on("data", print);
     child.stderr?.on("data", this.show);
-    return (await ending).status;
+    return (await exit).status;
   }
 
-  /** Runs the user's program on the caller's standard streams. As in a shell, a signal gives 128 and its number. */
+  /** Runs the user's program on the caller's standard streams. As in a shell, a signal gives 128 plus its number. */
   async runProgram(path: string, args: readonly string[]): Promise<number> {
     const client = caller();
     if (!client.takeProgram) {
       const [program, ...words] = this.commandFor(path, args);
       this.announce(program, words);
-      return (await this.start(program, words, "inherit").ending).status;
+      return (await this.start(program, words, "inherit").exit).status;
     }
     const kept = join(temporaryFolder(), basename(path));
     renameSync(path, kept);
@@ -170,7 +173,7 @@ export class Tools {
   }
 }
 
-/** Works on as many items at a time as there are cores. */
+/** Runs `work` on each item, on as many at a time as there are cores. */
 export async function inParallel<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
   const queue = items.values();
   const lanes = Array.from({ length: Math.min(availableParallelism(), 8) }, async () => {

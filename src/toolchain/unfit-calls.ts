@@ -1,4 +1,6 @@
-/** Refuses the Fortran calls that do not suit the library's procedure, when the program has none of that name. */
+/**
+ * Rejects Fortran calls that do not match the library's procedure, unless the program defines a procedure of that name.
+ */
 import { Failure } from "../source/failure.ts";
 import { noteTypes, readUnfitCallNote } from "../source/notes.ts";
 import { notesOfType, type Note } from "./elf.ts";

@@ -13,7 +13,7 @@ import { findInCuda } from "./cuda.ts";
 import { deviceLibrary, intrinsicRenames, PTX_VERSION } from "./library.ts";
 import { importsOf, narrowStores, symbolsIn } from "./ptx.ts";
 
-/** These need a later one, and LLVM picks the first that they can have. */
+/** These architectures need a later PTX version, and LLVM picks the first version that supports them. */
 const LATER_ARCH = /^sm_(?:88|1\d\d)/;
 
 /**
@@ -24,7 +24,10 @@ const UNROLLING = ["--unroll-partial-threshold=128", "--unroll-threshold=1500"];
 
 const LINKING = ["--only-needed", "--internalize", "--suppress-warnings"];
 
-/** Only Flang's back end knows which statements it leaves to its runtime. It passes the calls their file and line. */
+/**
+ * Creates the error for a call of Fortran's runtime. Only Flang's back end knows which statements need the runtime, so
+ * the location comes from the file and line that it passes to the call.
+ */
 function missingRuntime(ir: string, names: readonly string[]): Failure {
   const calls = [...ir.matchAll(/call .*@(_Fortran\w+)\(.*(@_QQcl\w+), i32 (\d+)/g)];
   const [, name = names[0], constant, line] = calls.find(([, callee]) => names.includes(callee)) ?? [];
@@ -49,8 +52,8 @@ function missingRuntime(ir: string, names: readonly string[]): Failure {
 }
 
 /**
- * The heap is linked last, because LLVM removes needless calls of `malloc` and `free` only while it has no definition of them.
- * Bitcode holds its symbols' names as plain text.
+ * Links the heap in last, because LLVM removes needless calls of `malloc` and `free` only while they have no
+ * definition. Bitcode holds its symbols' names as plain text, so a search tells whether the heap is needed.
  */
 async function addHeap(tools: Tools, stem: string, target: readonly string[]): Promise<void> {
   if (!/malloc|free/.test(readFileSync(`${stem}.bc`, "latin1"))) return;
@@ -58,7 +61,10 @@ async function addHeap(tools: Tools, stem: string, target: readonly string[]): P
   await tools.run("opt", [...target, "-passes=always-inline,globaldce", `${stem}.heap.bc`, "-o", `${stem}.bc`]);
 }
 
-/** Takes `STEM.linked.bc`, and leaves the optimised `STEM.bc`. All but the symbols in the file `kept` become local. */
+/**
+ * Reads `STEM.linked.bc`, writes the optimized `STEM.bc`, and returns the PTX. Symbols that the file `kept` does not
+ * list become local.
+ */
 export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOptions, kept?: string): Promise<string> {
   const { gpuArch: arch, fuses, fastMath } = options;
   const target = [
@@ -73,7 +79,7 @@ export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOpti
     `--nvptx-fma-level=${fuses ? 2 : 0}`,
     ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
   ];
-  // The bitcode that an object keeps is optimized again at the link, so it goes on lacking the library's variables.
+  // The bitcode in an object is optimized again at link time, so the library's variables go only into this copy.
   const whole = `${stem}.whole.bc`;
   await tools.run("llvm-link", ["--only-needed", `${stem}.bc`, await deviceLibrary(tools, "variables"), "-o", whole]);
   await tools.run("llc", [...target, ...arithmetic, "-O3", whole, "-o", `${stem}.ptx`]);
@@ -82,7 +88,7 @@ export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOpti
   return ptx;
 }
 
-/** Takes LLVM IR in `STEM.ll`, and gives what the object is to hold. */
+/** Compiles the LLVM IR in `STEM.ll`, and returns the packed code to embed in the object. */
 export async function compileForGpu(
   tools: Tools,
   stem: string,
@@ -107,7 +113,7 @@ export async function compileForGpu(
   return packCode({ tag: hashOf(ptx), options, ptx, bitcode: readFileSync(`${stem}.bc`, "latin1") });
 }
 
-/** The module is MLIR, where a string's type goes without saying, or LLVM IR. */
+/** Replaces the placeholder in the host's module, which is MLIR or LLVM IR. Only LLVM IR spells a string's type. */
 export function embedCode(hostModule: string, code: string): void {
   const spelled = (bytes: string): string =>
     hostModule.endsWith(".mlir") ? `(${quote(`${bytes}\0`)})` : `[${bytes.length + 1} x i8] c${quote(`${bytes}\0`)}`;

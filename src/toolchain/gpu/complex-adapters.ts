@@ -1,6 +1,7 @@
 /**
- * The device library's complex functions, for callers that follow AAPCS64. Those pass a complex number as an LLVM array, which
- * no C function for a GPU can take. So the library's functions are renamed, and these call them with the array's parts.
+ * Adapts the device library's complex functions to callers that follow AAPCS64. Those pass a complex number as an LLVM
+ * array, which no C function for a GPU can take. So the library's functions are renamed, and adapters with the original
+ * names call them with the array's elements.
  */
 import { gpuTarget } from "../../passes/lowering/targets.ts";
 
@@ -8,31 +9,31 @@ interface ComplexFunction {
   readonly name: string;
   readonly isFloat: boolean;
   readonly argumentCount: number;
-  readonly givesComplex: boolean;
+  readonly returnsComplex: boolean;
 }
 
-function both(names: string, argumentCount: number, givesComplex: boolean): ComplexFunction[] {
+function doubleAndFloat(names: string, argumentCount: number, returnsComplex: boolean): ComplexFunction[] {
   return names.split(" ").flatMap((name) => [
-    { name, isFloat: false, argumentCount, givesComplex },
-    { name: `${name}f`, isFloat: true, argumentCount, givesComplex },
+    { name, isFloat: false, argumentCount, returnsComplex },
+    { name: `${name}f`, isFloat: true, argumentCount, returnsComplex },
   ]);
 }
 
 const functions = (): ComplexFunction[] => [
-  ...both("cabs carg creal cimag", 1, false),
-  ...both("conj cexp clog csin ccos ctan csinh ccosh ctanh csqrt", 1, true),
-  ...both("cpow", 2, true),
+  ...doubleAndFloat("cabs carg creal cimag", 1, false),
+  ...doubleAndFloat("conj cexp clog csin ccos ctan csinh ccosh ctanh csqrt", 1, true),
+  ...doubleAndFloat("cpow", 2, true),
 ];
 
 const renamed = (name: string): string => `__acc_parts_${name}`;
 
-/** The flags that give the library's own functions their other names. */
+/** Returns the compiler flags that rename the library's own functions. */
 export function complexRenames(): string[] {
   return functions().map(({ name }) => `-D${name}=${renamed(name)}`);
 }
 
 /** The library takes two doubles or one vector of two floats, and returns a structure or such a vector. */
-function adapterOf({ name, isFloat, argumentCount, givesComplex }: ComplexFunction): string {
+function adapterOf({ name, isFloat, argumentCount, returnsComplex }: ComplexFunction): string {
   const real = isFloat ? "float" : "double";
   const [array, pair] = [`[2 x ${real}]`, `{ ${real}, ${real} }`];
   const whole = isFloat ? "<2 x float>" : "%Complex";
@@ -60,19 +61,19 @@ function adapterOf({ name, isFloat, argumentCount, givesComplex }: ComplexFuncti
     `%both = insertvalue ${pair} %half, ${real} %im, 1`,
     `ret ${pair} %both`,
   ];
-  const callee = `${givesComplex ? whole : real} @${renamed(name)}`;
+  const callee = `${returnsComplex ? whole : real} @${renamed(name)}`;
   const parameters = numbers.map((z) => `${array} ${z}`).join(", ");
   return [
     `declare ${callee}(${operands.map(([type]) => type).join(", ")})`,
-    `define ${givesComplex ? pair : real} @${name}(${parameters}) alwaysinline {`,
+    `define ${returnsComplex ? pair : real} @${name}(${parameters}) alwaysinline {`,
     ...unpacking,
     `%result = call ${callee}(${operands.map((operand) => operand.join(" ")).join(", ")})`,
-    ...(givesComplex ? packing : [`ret ${real} %result`]),
+    ...(returnsComplex ? packing : [`ret ${real} %result`]),
     "}",
   ].join("\n");
 }
 
-/** A module of LLVM IR. */
+/** Returns the adapters, as a module of LLVM IR. */
 export function complexAdapters(): string {
   const head = [`target datalayout = "${gpuTarget.dataLayout}"`, `target triple = "${gpuTarget.triple}"`];
   return [...head, "%Complex = type { double, double }", ...functions().map(adapterOf), ""].join("\n");

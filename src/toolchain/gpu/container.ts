@@ -15,9 +15,9 @@ export interface GpuOptions {
   fastMath: boolean;
 }
 
-/** The texts are byte strings. */
+/** The PTX and the bitcode are byte strings. */
 export interface GpuCode {
-  /** Different for each file of a program. */
+  /** A tag that is different for each file of a program. */
   readonly tag: string;
   readonly options: GpuOptions;
   readonly ptx: string;
@@ -37,11 +37,11 @@ export function packCode({ tag, options, ptx, bitcode }: GpuCode): string {
   return `// acclower ${words.join(" ")}\n${ptx}\0${bitcode}`;
 }
 
-/** Reads a section in which the linker has put several, with zeros between them. */
+/** Parses a section in which the linker has concatenated the code of several files, with zeros between them. */
 export function unpackCodes(section: string): GpuCode[] {
   const header = /\0*\/\/ acclower (\S+) \d+ (\S+) (\d) (\d) (\d+) (\d+)\n/y;
   const codes: GpuCode[] = [];
-  for (let match; (match = header.exec(section));) {
+  for (let match = header.exec(section); match; match = header.exec(section)) {
     const [, tag, gpuArch, fuses, fastMath, ptxBytes, bitcodeBytes] = match;
     const [start, middle] = [header.lastIndex, header.lastIndex + Number(ptxBytes)];
     header.lastIndex = middle + 1 + Number(bitcodeBytes);

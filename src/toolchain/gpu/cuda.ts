@@ -1,10 +1,10 @@
-/** Finds CUDA's files, and says which GPUs to make machine code for. */
+/** Finds CUDA's files, and chooses the GPUs to generate machine code for. */
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { gpuTarget } from "../../passes/lowering/targets.ts";
 import type { Tools } from "../tool.ts";
 
-/** A file of the CUDA toolkit. */
+/** Finds a file of the CUDA toolkit. */
 export function findInCuda(path: string): string | undefined {
   const { CUDA_HOME, CUDA_PATH, PATH = "" } = process.env;
   const onPath = PATH.split(delimiter).flatMap((folder) =>
@@ -18,14 +18,18 @@ export function archNumber(arch: string): number {
   return Number.parseInt(arch.slice("sm_".length));
 }
 
-/** The GPUs that clusters mostly have. Their code also runs on later ones of the same major version. */
+/** The GPUs that most clusters have. Their code also runs on later GPUs of the same major version. */
 const USUAL_ARCHS = ["sm_80", "sm_90"];
 
-/** `oldest` is what the PTX is for. Unless the user chose that, they are this machine's GPUs, or else the usual ones. */
+/**
+ * Returns the architectures to assemble for. `oldest` is the PTX's architecture, and is the only one if the user chose
+ * it. Otherwise they are this machine's GPUs, or else the usual ones.
+ */
 export async function machineArchs(tools: Tools, oldest: string): Promise<string[]> {
   if (oldest !== gpuTarget.oldestArch) return [oldest];
   const query = existsSync("/dev/nvidiactl") ? findInCuda("bin/__nvcc_device_query") : undefined;
   const answer = query ? await tools.output(query, []).catch(() => "") : "";
-  const found = /^[\d,\s]+$/.test(answer) ? answer.match(/\d+/g)!.map((number) => `sm_${number}`) : [];
+  const numbers = /^[\d,\s]+$/.test(answer) ? answer.match(/\d+/g) : null;
+  const found = (numbers ?? []).map((number) => `sm_${number}`);
   return found.length > 0 ? [...new Set(found)] : USUAL_ARCHS;
 }

@@ -7,7 +7,10 @@ import { cachedBuild } from "../runtime.ts";
 import type { Tools } from "../tool.ts";
 import { complexAdapters, complexRenames } from "./complex-adapters.ts";
 
-/** The first with both stack allocations whose size varies and over 4 KB of arguments. Later architectures raise it themselves. */
+/**
+ * The first PTX version with both dynamic stack allocation and over 4 KB of kernel arguments. Later architectures raise
+ * it.
+ */
 export const PTX_VERSION = "+ptx81";
 
 /** The files of runtime/gpu in each part. */
@@ -47,8 +50,8 @@ export function deviceLibrary(tools: Tools, part: keyof typeof parts): Promise<s
 }
 
 /**
- * The intrinsics that the NVPTX back end has no code for, with what stands before and after the type in their names.
- * `runtime/gpu/libc.c` defines a function for each, and says why it has its own square root of a `double` too.
+ * The intrinsics that the NVPTX back end cannot lower, with the text before and after the type in their names.
+ * `runtime/gpu/libc.c` defines a function for each, and explains why it also has its own square root of a `double`.
  */
 const MISSING_INTRINSICS: readonly (readonly [names: string, beforeType: string, afterType: string])[] = [
   ["sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow", "", ""],

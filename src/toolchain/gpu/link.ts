@@ -1,6 +1,7 @@
 /**
- * Finishes the GPU code of a linked image. Each file that calls routines of others is optimised again with those, so that they
- * are inlined. If CUDA's tools are there, all is then made into machine code, so that the driver need not compile it at each start.
+ * Finishes the GPU code of a linked image. Each file that calls routines in other files is optimized again with them,
+ * so that they are inlined. If CUDA's tools are installed, all the code is then assembled, so that the driver need not
+ * compile it each time the program starts.
  */
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -13,7 +14,7 @@ import { encode } from "../../source/text.ts";
 import { readSection } from "../elf.ts";
 import { requireTool } from "../find.ts";
 import { cachedProduct } from "../runtime.ts";
-import { objectOf } from "../settings.ts";
+import { assembleObject } from "../settings.ts";
 import { inParallel, ToolFailure, type Tools } from "../tool.ts";
 import { optimizeToPtx } from "./compile.ts";
 import { packCode, unpackCodes, type GpuCode } from "./container.ts";
@@ -28,14 +29,14 @@ interface File extends GpuCode {
 export interface FinishedCode {
   /** An object to link in. */
   readonly object: string;
-  /** The routines that no file of the image has. */
+  /** The routines that no file of the image defines. */
   readonly missing: readonly string[];
 }
 
 const hashOf = (...parts: string[]): string =>
   createHash("sha256").update(parts.join("\0"), "latin1").digest("hex").slice(0, 24);
 
-/** Undefined if the image has no such code. */
+/** Returns undefined if the image has no GPU code. */
 export async function finishGpuCode(tools: Tools, image: string): Promise<FinishedCode | undefined> {
   const files = unpackCodes(readSection(image, GPU_CODE_SECTION) ?? "").map((code, at): File => ({
     ...code,
@@ -64,7 +65,7 @@ export async function finishGpuCode(tools: Tools, image: string): Promise<Finish
   };
 }
 
-/** The first file's code, with what it needs of the others'. */
+/** Returns the first file's code, optimized together with what it needs from the other files. */
 async function inline(tools: Tools, files: readonly File[], definers: ReadonlyMap<string, File>): Promise<GpuCode> {
   const [{ stem, symbols, options, tag }] = files;
   const own = new Set(exportsOf(symbols).map(({ name }) => name));
@@ -88,7 +89,7 @@ async function inline(tools: Tools, files: readonly File[], definers: ReadonlyMa
       `${stem}.flag.ll`,
       `target triple = "${gpuTarget.triple}"\n@__acc_routines_use_arenas = constant i32 ${Number(mayUseArenas)}\n`,
     );
-    // Each is read only for what those before it need, so the others are first made one.
+    // `--only-needed` takes from each file only what the files before it need, so the others are first linked into one.
     await tools.run("llvm-link", [
       "--suppress-warnings",
       ...files.slice(1).map((file) => `${file.stem}.in.bc`),
@@ -116,20 +117,24 @@ async function inline(tools: Tools, files: readonly File[], definers: ReadonlyMa
   return unpackCodes(readFileSync(product, "latin1"))[0];
 }
 
-/** Gives each architecture with the path of its code. There is none if the tools are missing, or too old for an architecture. */
+/**
+ * Assembles the files, and returns each architecture with the path of its code. The result is empty if CUDA's tools are
+ * missing, or are too old for an architecture.
+ */
 async function assemble(tools: Tools, files: readonly File[]): Promise<[arch: string, path: string][]> {
   const [ptxas, nvlink] = ["bin/ptxas", "bin/nvlink"].map(findInCuda);
   if (!ptxas || !nvlink) return [];
   const [oldest] = files.map(({ options }) => options.gpuArch).sort((a, b) => archNumber(b) - archNumber(a));
   const archs = await machineArchs(tools, oldest);
-  // The assembler makes better code for a file whose functions no other calls, which is so unless they are called through pointers.
+  // The assembler generates better code for a file whose functions no other file calls. After inlining, that holds
+  // unless there are indirect calls.
   const mode = files.some(({ ptx }) => ptx.includes(".callprototype"))
     ? "--compile-only"
     : "--extensible-whole-program";
   const parts = archs.flatMap((arch) => files.map((file) => ({ arch, file, path: `${file.stem}.${arch}.cubin` })));
   try {
     await inParallel(parts, async ({ arch, file, path }) => {
-      // The driver can compile one kernel of a file that stands alone, should it ever be launched.
+      // A self-contained file's general kernels are left out, since the driver can compile one if it is ever launched.
       const ptx =
         traitsOf(file.ptx) & traitBits.alone
           ? withoutKernels(file.ptx, (name) => name.endsWith(GENERAL_SUFFIX))
@@ -163,7 +168,7 @@ async function assemble(tools: Tools, files: readonly File[]): Promise<[arch: st
   }
 }
 
-/** Makes an object with the image's `LinkedCode`; see runtime/abi.h. */
+/** Creates an object that holds the image's `LinkedCode`; see runtime/abi.h. */
 async function describeCode(
   tools: Tools,
   inlined: readonly GpuCode[],
@@ -189,5 +194,5 @@ async function describeCode(
     `inlined: .quad ${[...inlined.map((_, at) => `inlined${at}`), 0].join(", ")}`,
     `machine_code: .quad ${[...machineCode.flatMap(([arch]) => [archNumber(arch), arch]), 0, 0].join(", ")}`,
   ];
-  return objectOf(tools, "gpu-code", lines);
+  return assembleObject(tools, "gpu-code", lines);
 }

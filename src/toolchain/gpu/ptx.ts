@@ -1,12 +1,17 @@
 /** Reads and adjusts the top level of the PTX that LLVM prints, where each declaration starts a line and each body ends with `}`. */
+import { known } from "../../source/invariant.ts";
+import { keysOf } from "../../source/tables.ts";
+
+const kinds = ["entry", "func", "global", "shared", "const"] as const;
+const linkages = ["visible", "weak", "common", "extern"] as const;
 
 export interface PtxSymbol {
   readonly name: string;
-  readonly kind: "entry" | "func" | "global" | "shared" | "const";
-  readonly linkage: "visible" | "weak" | "common" | "extern" | "local";
-  /** Where its declaration starts. */
+  readonly kind: (typeof kinds)[number];
+  readonly linkage: (typeof linkages)[number] | "local";
+  /** The offset at which its declaration starts. */
   readonly start: number;
-  /** That of a function which is defined here. */
+  /** The body, if it is a function that this file defines. */
   readonly body?: string;
 }
 
@@ -15,12 +20,17 @@ const HEAD =
 
 export function symbolsIn(ptx: string): PtxSymbol[] {
   return [...ptx.matchAll(HEAD)].map((match) => {
-    const [, linkage = "local", kind, name] = match;
+    const [, linkageWord, kindWord, name] = match;
+    const linkage = linkages.find((each) => each === linkageWord) ?? "local";
+    const kind = known(
+      kinds.find((each) => each === kindWord),
+      "the kind of a PTX symbol",
+    );
     const opening = /;|^\{/gm;
     opening.lastIndex = match.index;
     const first = kind === "entry" || kind === "func" ? opening.exec(ptx) : undefined;
     const body = first?.[0] === "{" ? ptx.slice(first.index, ptx.indexOf("\n}", first.index) + 2) : undefined;
-    return { name, kind, linkage, start: match.index, body } as PtxSymbol;
+    return { name, kind, linkage, start: match.index, body };
   });
 }
 
@@ -43,7 +53,7 @@ export function exportsOf(symbols: readonly PtxSymbol[]): PtxSymbol[] {
 /** The variables of runtime/gpu/variables.c that a module need not share with the others. */
 const OWN_VARIABLES = ["__acc_frees", "__acc_own_begin", "__acc_own_end", "__acc_routines_use_arenas", "__acc_status"];
 
-/** Makes variables that another file defines too into ones that give way to that file's. */
+/** Makes weak the variables that another file also defines, so that the other definition wins. */
 export function weaken(ptx: string, variables: readonly PtxSymbol[]): string {
   return variables.reduceRight(
     (text, { start }) => `${text.slice(0, start)}.weak${text.slice(start + ".visible".length)}`,
@@ -80,9 +90,9 @@ function storeOn(line: string): Store | undefined {
 }
 
 /**
- * Given a register that is wider than the store, NVIDIA's assembler converts the number in it if a floating-point instruction
- * wrote it, where LLVM means its low bits. So those are taken first. This cannot be done in LLVM IR, since instruction
- * selection folds every truncation into the store after it, and no option of LLVM 22 stops that.
+ * Truncates a register explicitly before a narrower store. If a floating-point instruction wrote the wider register,
+ * NVIDIA's assembler converts its value, whereas LLVM means its low bits. This cannot be done in LLVM IR, since
+ * instruction selection folds every truncation into the store after it, and no option of LLVM 22 stops that.
  */
 export function narrowStores(ptx: string): string {
   const narrowed = (line: string): string => {
@@ -102,7 +112,7 @@ export const traitBits = { heap: 1, arenas: 2, deep: 4, alone: 8 };
 export function traitsOf(ptx: string): number {
   const symbols = symbolsIn(ptx);
   const callsOut = importsOf(symbols).length > 0 || ptx.includes(".callprototype");
-  // A function's address is good only in its own module.
+  // A function's address is valid only in its own module.
   const takesAddresses = symbols.some(({ kind, name, body }) => kind === "func" && body && isAddressed(ptx, name));
   const isState = ({ kind, linkage, name }: PtxSymbol): boolean =>
     kind === "global" && linkage !== "local" && !OWN_VARIABLES.includes(name);
@@ -112,10 +122,7 @@ export function traitsOf(ptx: string): number {
     deep: callsOut || isRecursive(symbols),
     alone: !callsOut && !takesAddresses && !symbols.some(isState),
   };
-  return Object.entries(traits).reduce(
-    (sum, [name, isSet]) => sum + (isSet ? traitBits[name as keyof typeof traits] : 0),
-    0,
-  );
+  return keysOf(traits).reduce((sum, name) => sum + (traits[name] ? traitBits[name] : 0), 0);
 }
 
 function isAddressed(ptx: string, name: string): boolean {
@@ -131,7 +138,7 @@ function isRecursive(symbols: readonly PtxSymbol[]): boolean {
   const calleesIn = (body: string): string[] =>
     [...body.matchAll(/^\tcall(?:\.uni)?\s+(?:\([^)]*\),\s*)?([\w$]+)/gm)].map(([, name]) => name);
   const callers = new Map(symbols.flatMap(({ name, body }) => (body ? [[name, calleesIn(body)] as const] : [])));
-  // What is left, once functions that call nothing that is left have gone, is in a cycle or leads to one.
+  // This repeatedly removes functions that call no remaining function. Any that remain are in a cycle or lead to one.
   for (let size = -1; size !== callers.size;) {
     size = callers.size;
     for (const [name, callees] of callers) if (!callees.some((callee) => callers.has(callee))) callers.delete(name);
