@@ -6,10 +6,40 @@ import { importDirection } from "./scripts/layers.js";
 import { noOpNames } from "./scripts/op-names.js";
 
 /** The folders of `src` that have no import cycle. Add a folder once it is clean. */
-const acyclicFolders = ["check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
+const acyclicFolders = [
+  "check",
+  "cli",
+  "dialects",
+  "driver",
+  "fortran",
+  "golden",
+  "hosts",
+  "library",
+  "lsp",
+  "node",
+  "openacc",
+  "openmp",
+  "passes",
+  "preprocess",
+  "source",
+  "syntax",
+  "toolchain",
+];
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
-const plainFolders = ["fortran"];
+const plainFolders = [
+  "cli",
+  "dialects",
+  "driver",
+  "fortran",
+  "golden",
+  "library",
+  "lsp",
+  "node",
+  "passes",
+  "preprocess",
+  "toolchain",
+];
 
 const within = (folders) => folders.map((folder) => `src/${folder}/**`);
 
@@ -53,6 +83,7 @@ export default typescript.config(
   { files: within(acyclicFolders), rules: { "acclower/no-import-cycles": "error" } },
   {
     files: within(plainFolders),
+    ignores: ["src/passes/cir-to-llvm/**"],
     rules: {
       "@typescript-eslint/no-non-null-assertion": "error",
       "@typescript-eslint/consistent-type-assertions": ["error", { assertionStyle: "never" }],
