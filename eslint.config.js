@@ -28,16 +28,22 @@ const acyclicFolders = [
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
 const plainFolders = [
+  "check",
   "cli",
   "dialects",
   "driver",
   "fortran",
   "golden",
+  "hosts",
   "library",
   "lsp",
   "node",
+  "openacc",
+  "openmp",
   "passes",
   "preprocess",
+  "source",
+  "syntax",
   "toolchain",
 ];
 

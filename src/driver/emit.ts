@@ -8,12 +8,12 @@ import { errorWithoutSite, hasErrors, keyOf, resolveDiagnostic, type ResolvedDia
 import { SourceFile } from "../source/text.ts";
 import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
-import { settingsOn, type Platform } from "./target.ts";
+import { settingsOn, type Execution } from "./target.ts";
 
-export function summarizeUnit({ input, unit, diagnostics }: Analysis, platform?: Platform): UnitSummary {
+export function summarizeUnit({ input, unit, diagnostics }: Analysis, execution?: Execution): UnitSummary {
   const { path } = input;
   if (isModulePath(path)) return { path, hasMain: false, incomplete: true, procedures: [], globals: [], devices: [] };
-  const sharesGlobals = settingsOn(input.options, platform).has("unifiesMemory");
+  const sharesGlobals = settingsOn(input.options, execution).has("unifiesMemory");
   return { ...checkUnit(path, unit.outline(), diagnostics), ...(sharesGlobals && { sharesGlobals }) };
 }
 
@@ -80,7 +80,7 @@ export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   const { cirOperands } = await import("../passes/acc/cir-operands.ts");
   const { countLoops } = await import("../passes/count-loops/index.ts");
   const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
-  return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm }];
+  return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm, options: { "derive-operands": false } }];
 }
 
 /** Returns the pass that ends `--emit cir`. */

@@ -14,7 +14,7 @@ export function offloadedTypes({ device, deviceType }: Target): Device[] {
 }
 
 /** The facts about a build that decide which settings are possible. */
-export interface Platform {
+export interface Execution {
   readonly device: DeviceName;
   readonly sanitizes?: boolean;
 }
@@ -23,9 +23,9 @@ export interface Platform {
  * The settings that hold, of those that the flags ask for. Memory is not unified on a GPU, which cannot reach the host's stack, nor
  * under the sanitizer, which exists to compare two copies.
  */
-export function settingsOn(asked: ProgramSettings, platform?: Platform): Set<ProgramSetting> {
+export function settingsOn(asked: ProgramSettings, execution?: Execution): Set<ProgramSetting> {
   const settings = new Set(programSettings.filter((name) => asked[name]));
-  if (platform && (!targetDevices[platform.device].reachesHostStack || platform.sanitizes))
+  if (execution && (!targetDevices[execution.device].reachesHostStack || execution.sanitizes))
     settings.delete("unifiesMemory");
   return settings;
 }

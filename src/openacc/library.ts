@@ -14,26 +14,27 @@ export interface LibraryFunction {
    * - `any`: nothing is known.
    */
   readonly effects: "none" | "reads-arguments" | "writes-arguments" | "any";
-  /** Set if it only stores one number through each pointer: an `int`, or one of its first argument's type. */
+  /**
+   * If the function only stores one number through each pointer, this is that number's type: `int`, or the type of its
+   * first argument.
+   */
   readonly stores?: "int" | "real";
   /** Whether its result is new memory on the heap, or its first argument is such memory that it gives back. */
   readonly heap?: "allocates" | "frees";
-  /** Set if it allocates as many bytes as the product of two arguments. Otherwise the first is the size. */
+  /** Whether the size that it allocates is the product of two arguments. Otherwise the size is its first argument. */
   readonly allocatesProduct?: boolean;
   /** Set if it may give back memory among other work: what its first argument points to, what that describes, or only the components of that. */
   readonly releases?: "pointer" | "descriptor" | "components";
   readonly returns?: "never" | "twice";
-  /** `always` is also set on a function that serves only to prepare an exception. */
+  /** `always` is also set on a function that serves only to prepare an exception. Device code stops at such a call. */
   readonly throws?: "always" | "sometimes";
-  /** Whether it reports a failed check of the C++ library, whether or not a header defines it. Device code stops there instead. */
-  readonly reportsFailure?: boolean;
   /** Whether it is called only once an exception has been thrown, which device code never sees. */
   readonly handlesExceptions?: boolean;
   /** The reduction operator that it applies to its two arguments. */
   readonly computes?: "min" | "max";
   /** Set on one that a program does not name, since a compiler writes the calls: whose runtime it belongs to. */
   readonly runtime?: "fortran" | "c++" | "acclower" | "llvm";
-  /** Whether it may give device memory its values, which a directive would then find present. */
+  /** Whether the function may store values in device memory that a directive would then find present. */
   readonly fillsDeviceData?: boolean;
 }
 
@@ -106,7 +107,7 @@ const families: readonly (readonly [RegExp, LibraryFunction])[] = [
   [/^_FortranA(?:Allocatable|Pointer)Deallocate/, { ...hostOnly, runtime: "fortran", releases: "descriptor" }],
   [/^_FortranADestroy/, { ...hostOnly, runtime: "fortran", releases: "components" }],
   [/^_Fortran/, { ...hostOnly, runtime: "fortran" }],
-  [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", reportsFailure: true, runtime: "c++" }],
+  [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", runtime: "c++" }],
   [/^_Zn[aw]m/, { ...hostOnly, heap: "allocates", throws: "sometimes" }],
   [
     /^acc_(?:(?:p|present_or_)?(?:copyin|create)|map_data|update_device|memcpy)/,
@@ -131,7 +132,7 @@ export function libraryFunction(linkName: string): LibraryFunction | undefined {
   return listedFunctions().get(linkName) ?? families.find(([pattern]) => pattern.test(linkName))?.[1];
 }
 
-/** Whether it is a name that only a compiler or a GPU's maker may define, as `bind("__nv_sqrt")` has. */
+/** Whether a name is reserved to a compiler or a GPU's maker, like that in `bind("__nv_sqrt")`. */
 export function isDeviceMakersName(name: string): boolean {
   return name.startsWith("__") || libraryFunction(name)?.onDevice === true;
 }

@@ -95,7 +95,7 @@ const FOREIGN = { harmless: "GCC and Clang ignore it too, as the standards say t
 
 /** Turns `__name__` into `name`. */
 export function withoutUnderscores(name: string): string {
-  return name.replace(/^__(.+)__$/, "$1");
+  return name.length > 4 && name.startsWith("__") && name.endsWith("__") ? name.slice(2, -2) : name;
 }
 
 /**

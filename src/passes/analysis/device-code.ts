@@ -19,7 +19,7 @@ export const gpuDeviceTypeOption: PassOption<DeviceType> = { ...deviceTypeOption
  */
 export function offloadRegions(root: Operation): Operation[] {
   const regions: Operation[] = [];
-  root.walk((op) => {
+  root.walkDialect("acc", (op) => {
     if (!acc.isComputeOp(op) && !op.is(acc.ComputeRegionOp)) return;
     regions.push(op);
     return "skip";

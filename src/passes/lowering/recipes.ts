@@ -26,7 +26,7 @@ import { computeConstructs } from "../analysis/device-code.ts";
 import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
-import { appendOperands, exitsOf, inlineRegion, opsWithin, replaceUsesWithin } from "../rewrite.ts";
+import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
 import { hasOneThread } from "./device/as-written.ts";
 import { describeCopy } from "./device/debugging.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
@@ -79,7 +79,11 @@ function isConstruct(op: Operation): op is Construct {
 
 /** Returns the compute and loop constructs within an op, outer before inner. */
 export function constructsIn(root: Operation): Construct[] {
-  return opsWithin(root, isConstruct).filter(isConstruct);
+  const constructs: Construct[] = [];
+  root.walkDialect("acc", (op) => {
+    if (isConstruct(op)) constructs.push(op);
+  });
+  return constructs;
 }
 
 /** Requests MLIR's form of a compute construct's reduction, in which the ops carry the construct's gang dimension. */
@@ -159,7 +163,7 @@ export function mapReductionVariables(construct: acc.ComputeOp): void {
 
 export function eraseUnusedRecipes(module: Operation): void {
   const used = new Set<unknown>();
-  module.walk((op) => {
+  module.walkDialect("acc", (op) => {
     if (acc.isEntryOp(op)) used.add(op.fields.recipe);
   });
   for (const op of module.body.ops) if (acc.isRecipeOp(op) && !used.has(nameOf(op))) op.erase();

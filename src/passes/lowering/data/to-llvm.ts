@@ -18,7 +18,7 @@ import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { dataEntriesOf } from "../../analysis/visible-clauses.ts";
 import { definePass } from "../../pass.ts";
-import { inlineRegion, opsWithin } from "../../rewrite.ts";
+import { inlineRegion } from "../../rewrite.ts";
 import { ASYNC_SYNC, CURRENT_DEVICE, HOST_DEVICE } from "../abi.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
@@ -57,7 +57,10 @@ element sizes honoured; [the runtime's page](../runtime.md) gives the map types.
 data operands. The calls are in the LLVM dialect, and the arithmetic and conditions around them in \`arith\` and \`scf\`.`,
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
-    const ops = opsWithin(module, isConverted);
+    const ops: Operation[] = [];
+    module.walkDialect("acc", (op) => {
+      if (isConverted(op)) ops.push(op);
+    });
     const converter = new Converter(new Runtime(module), options["device-type"], diagnostics);
     for (const op of ops) if (op.block) converter.convert(op);
     for (const op of ops.reverse()) if (op.block) eraseIfDone(op);
