@@ -31,6 +31,11 @@ static void report_device_read(const Access *access, const Shadow *shadow, size_
     report.other_place = cell->writer;
     report.note = "the host wrote it here";
     report.fix = __acc_text("Add 'update device(%s)' after the host sets it", __acc_variable_at(cell->writer, name));
+  } else if (cell->host == UNWRITTEN) {
+    report.message = __acc_text("the device reads '%s', whose value was lost in an earlier transfer", element);
+    report.other_place = cell->writer;
+    report.note = "this overwrote it with device data that nothing had written";
+    report.fix = "Use 'copy' for 'copyout' there, or name only the elements that the device writes";
   } else if (host) {
     report.message = __acc_text("the device reads '%s', which nothing has written there", element);
     report.other_place = host->place;
