@@ -103,7 +103,9 @@ test("output depends on neither the folder nor the number of threads, and has pa
   for (const args of [["--mlir-print-debuginfo"], ["check", "--format", "sarif"], ["remarks"]]) {
     const one = acclower([...args, "my src"], { cwd: here, env: { ACCLOWER_JOBS: "1" } });
     expect([one.status, one.stdout]).toEqual([0, expect.stringMatching(/my( |%20)src\/2\.cpp/)]);
-    expect(acclower([...args, "my src"], { cwd: there, env: { ACCLOWER_JOBS: "3" } })).toEqual(one);
+    const other = acclower([...args, "my src"], { cwd: there, env: { ACCLOWER_JOBS: "3" } });
+    // SARIF says once where its relative paths start.
+    expect({ ...other, stdout: other.stdout.replace(`file://${there}/`, `file://${here}/`) }).toEqual(one);
   }
   expect(acclower(["check", "./my src/../my src/2.cpp"], { cwd: here }).stderr).toMatch(/^\.\/my src\/\.\.\/my src\/2/);
   expect(acclower(["check", join(here, "my src/2.cpp")]).stderr.startsWith(here)).toBe(true);
