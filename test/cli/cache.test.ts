@@ -108,3 +108,13 @@ llvmTest("a damaged runtime library is built again", () => {
   writeFileSync(archives[0], read(archives[0]).replaceAll("__acc_launch", "__acc_lounch"), "latin1");
   expect(acclower(["run", "a.c"], { cwd, env }).status).toBe(7);
 });
+
+test("a system header's declarator is seen even if it follows an initializer", () => {
+  const cwd = folderWith({
+    "a.c": "#include <n.h>\nint a[sizeof second + sizeof fourth];",
+    "system/n.h": "static const char first[] = {1, 2}, second[] = {3, 4, 5};\nstatic char third = 3, fourth[4];\n",
+  });
+  const { stdout, stderr } = shell(command, { cwd, env });
+  expect(stderr).toBe("");
+  expect(stdout).toContain("array<7 x i32>");
+});

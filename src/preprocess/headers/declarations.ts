@@ -128,7 +128,7 @@ class Splitter {
         at = partners[at];
         if (hasBody) break;
       } else if (text === "=" || text === ",") {
-        if (!initialized) initializing = text === "=";
+        initializing = text === "=";
         initialized ||= initializing;
       } else if (initializing || text === "[") at = partners[at];
       else if (text === "(" && !this.groups(at)) [isFunction, at] = [true, partners[at]];
@@ -140,7 +140,7 @@ class Splitter {
     }
     const last = Math.min(texts[at] === "}" && !hasBody ? at - 1 : at, texts.length - 1);
     this.addTagsAndEnumerators(first, last, names);
-    const defines = hasBody || (initialized && !isFunction) || (declarators > 0 && !isFunction && !external);
+    const defines = hasBody || initialized || (declarators > 0 && !isFunction && !external);
     return [last, active || (defines && !weak) || (texts[last] !== ";" && !hasBody) ? [] : names];
   }
 
