@@ -68,7 +68,7 @@ export class JobRunner<Settings, Value> {
     this.workspace = { environment: { ...environment, files: this.files }, parser };
   }
 
-  /** Takes in the module files made so far. The list only ever grows. */
+  /** Records the module files that have been produced so far. The list only ever grows. */
   learn(published: readonly ModuleFile[]): void {
     for (; this.learned < published.length; this.learned++)
       this.files.modules.set(published[this.learned].name, published[this.learned].text);

@@ -19,7 +19,7 @@ export class Place {
   /** Whether code may read or write here, and whether it may write. */
   used = false;
   written = false;
-  /** For a pointer's target: the ops that may subtract its address from another, or compare the two. */
+  /** The ops that may subtract the address of a pointer's target from another address, or compare the two. */
   readonly measures = new Set<Operation>();
   readonly depth: number;
 

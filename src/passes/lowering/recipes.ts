@@ -185,7 +185,7 @@ function around(loop: Operation): Lifetime {
   return { scope: loop, start: Builder.before(loop), ends: [Builder.after(loop)] };
 }
 
-/** Gives the code of a copy the location of its clause. */
+/** Gives the ops that create and destroy a private copy the location of its clause. */
 function locatedAt({ location }: EntryOp, lifetimes: readonly Lifetime[]): readonly Lifetime[] {
   for (const builder of lifetimes.flatMap(({ start, ends }) => [start, ...ends]))
     builder.location = location ?? builder.location;
