@@ -10,7 +10,8 @@ export type Routine = OpOf<typeof acc.RoutineOp>;
 export const deviceTypeOption: PassOption<DeviceType> = {
   summary: "the device whose `device_type` clauses apply",
   initial: "none",
-  choices: ["none", "host", "multicore", "nvidia", "radeon"], };
+  choices: ["none", "host", "multicore", "nvidia", "radeon"],
+};
 
 export const gpuDeviceTypeOption: PassOption<DeviceType> = { ...deviceTypeOption, initial: "nvidia" };
 

@@ -117,7 +117,8 @@ export class LiveOut {
     // A device copy that was present before the construct outlives it.
     const outlives = mappings.some(({ fields, definition }) => !fields.implicit || definition !== acc.entryOps.copyin);
     const { origins } = this.memory;
-    if (!isLocal || outlives || origins.of(address).reach !== "sealed" || origins.addressSummaryOf(root).isMapped) return true;
+    if (!isLocal || outlives || origins.of(address).reach !== "sealed" || origins.addressSummaryOf(root).isMapped)
+      return true;
     return this.prepare(op)?.isReadAfter(op, root) ?? true;
   }
 }

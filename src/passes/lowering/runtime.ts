@@ -45,7 +45,9 @@ function positionOf(location: Location | undefined): { file: string; lineAndColu
 /** Converts an argument to its parameter's type. */
 function argumentOf(builder: Builder, type: Type, term: Term | undefined): Value {
   if (type !== llvm.ptr) return new Integers(builder, type).of(known(term, "an integer argument of a runtime call"));
-  if (term === undefined) return builder.value(llvm.ZeroOp, {}, llvm.ptr); if (typeof term !== "object") throw new Error("a runtime call was given a number for a pointer"); return term;
+  if (term === undefined) return builder.value(llvm.ZeroOp, {}, llvm.ptr);
+  if (typeof term !== "object") throw new Error("a runtime call was given a number for a pointer");
+  return term;
 }
 
 export class Runtime {

@@ -46,8 +46,8 @@ export function checkPointers(
     return uses.length > 0 ? { op, uses } : [];
   });
   for (const { op, uses } of checks) {
-// An earlier check may have replaced the operand, so it is read again.
-const holder = known(holderOf(op), "the address that a pointer is loaded from");
+    // An earlier check may have replaced the operand, so it is read again.
+    const holder = known(holderOf(op), "the address that a pointer is loaded from");
     const builder = Builder.after(op);
     const memory = requireMemory(op.result);
     const given = [memory.toPointer(builder, holder), memory.originOf(builder, op.result)];

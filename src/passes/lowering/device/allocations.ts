@@ -52,9 +52,7 @@ function sharingEntry(input: Value): acc.EntryOp | undefined {
   const entry = input.definingOp;
   if (!acc.isEntryOp(entry) || entry.definition === acc.entryOps.firstprivate_map || !fir.isBoxAddress(input.type))
     return undefined;
-  return entry.fields.recipe === undefined && !requireMemory(input).mayBeAbsent?.(entry.fields.var)
-    ? entry
-    : undefined;
+  return entry.fields.recipe === undefined && !requireMemory(input).mayBeAbsent?.(entry.fields.var) ? entry : undefined;
 }
 
 /**

@@ -161,7 +161,8 @@ class ScalarPasser {
    * clause says which, unless the pointer has moved since.
    */
   private startOf({ fields }: EntryOp, pointer: Value): Value[] | undefined {
-    const only = fields.bounds.length === 1 ? fields.bounds[0].definingOp : undefined; const bounds = only?.is(acc.BoundsOp) ? only.fields : undefined;
+    const only = fields.bounds.length === 1 ? fields.bounds[0].definingOp : undefined;
+    const bounds = only?.is(acc.BoundsOp) ? only.fields : undefined;
     if (!bounds?.strideInBytes || !bounds.lowerbound || bounds.lowerbound.constant === 0n) return undefined;
     const math = new Integers(this.before);
     const start = math.select(

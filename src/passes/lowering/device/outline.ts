@@ -126,7 +126,8 @@ function kernelName(region: Operation, position: number, tag: string): string {
 }
 
 export function findWidth({ fields }: ComputeRegion, dim: ParDim): OpOf<typeof acc.ParWidthOp> | undefined {
-  const widths = fields.launchArgs.flatMap(({ definingOp: op }) => (op?.is(acc.ParWidthOp) ? op : [])); return widths.find((op) => op.fields.par_dim === dim);
+  const widths = fields.launchArgs.flatMap(({ definingOp: op }) => (op?.is(acc.ParWidthOp) ? op : []));
+  return widths.find((op) => op.fields.par_dim === dim);
 }
 
 /** Returns the launch's size in one dimension. Zero leaves the size to the device. */

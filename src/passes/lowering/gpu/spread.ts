@@ -268,7 +268,8 @@ export class Spread {
       condition,
       radices.map(() => index),
       () => this.splitByReciprocals(prepared, iteration, rowOf),
-      byDivision, );
+      byDivision,
+    );
   }
 
   /** Emits a test of whether the host's counts and reciprocals can be used. */
