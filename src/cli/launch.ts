@@ -77,7 +77,7 @@ function sizeOfInputs(args: readonly string[]): Size {
 }
 
 /**
- * A compiler has much code and few hot loops. Node 20 has no middle tier, and with full inlining, it spends as long optimizing
+ * A compiler has much code and few hot loops. Node 20 and 22 have no middle tier, and with full inlining, they spend as long optimizing
  * as running; only a server gains from some. A cache is valid only under the flags that it was made with, so each size has its own.
  * Loading `node:v8` takes longer than this saves on a small input.
  */
@@ -85,9 +85,10 @@ function tuneV8(size: Size): void {
   // V8's flags belong to the process, so a worker uses those that the main thread chose.
   if (size === "small" || size === "worker") return;
   const flags = ["--no-flush-bytecode", "--no-incremental-marking", "--semi-space-growth-factor=16"];
+  const node = parseInt(process.versions.node);
   if (size === "resident") flags.push("--no-allocation-site-pretenuring", "--max-inlined-bytecode-size-cumulative=200");
-  else if (process.versions.v8.startsWith("11."))
-    flags.push("--no-turbo-inlining", "--no-turbo-loop-peeling", "--no-turbo-escape", "--interrupt-budget=120000");
+  else if (node < 23) flags.push("--no-turbo-inlining", "--no-turbo-loop-peeling", "--no-turbo-escape");
+  if (size !== "resident" && node === 20) flags.push("--interrupt-budget=120000");
   const { setFlagsFromString }: typeof import("node:v8") = require("node:v8");
   setFlagsFromString(flags.join(" "));
 }
