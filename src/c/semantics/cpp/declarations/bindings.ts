@@ -9,6 +9,7 @@ import { integerValue } from "../../constants/evaluate.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
 import { declareName } from "../../expressions/names.ts";
+import type { FunctionSet } from "../../expressions/operands.ts";
 import { subscript } from "../../expressions/operators.ts";
 import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
@@ -19,7 +20,7 @@ import { standardEntity } from "../lookup.ts";
 import { instantiateType } from "../templates/class-templates.ts";
 import { ownFields } from "../classes/constructors.ts";
 import { typeArgument } from "../templates/dependent.ts";
-import { classOf, lineage } from "../entities.ts";
+import { classOf, lineage, type TemplateArgument } from "../entities.ts";
 import { copyOf, type Initializer } from "../overloading/initialization.ts";
 import { variableValue } from "../expressions/names.ts";
 import { defineAutomatic } from "./initializers.ts";
@@ -39,27 +40,51 @@ function tupleSize(sema: Sema, type: types.Type, node: SyntaxNode): number | und
     : undefined;
 }
 
-/** A way to name each part of an object. */
-function partsOf(sema: Sema, whole: Expr, node: SyntaxNode): (() => Expr)[] | undefined {
+/** Returns `std::tuple_element` for one index of a type, with the type's qualifiers. */
+function tupleElement(sema: Sema, type: types.Type, index: TemplateArgument, node: SyntaxNode): types.Type | undefined {
+  const template = standardEntity(sema, "tuple_element");
+  if (template?.kind !== "class-template") return undefined;
+  const info = classOf(instantiateType(sema, template, [index, typeArgument(type.unqualified)], node));
+  const member = info && lookUpIn(info.scope, "type");
+  if (member?.kind !== "type") return undefined;
+  return types.isReference(member.type) ? member.type : types.qualify(member.type, type.qualifiers);
+}
+
+/** What one name of a structured binding refers to. */
+interface Part {
+  readonly select: () => Expr;
+  /** The type that `decltype` gives for the name, where that differs from the selected expression's. */
+  readonly declared?: types.Type;
+}
+
+/** Returns the parts of an object. `isLvalue` says whether `get` receives the object as an lvalue or as an xvalue. */
+function partsOf(sema: Sema, whole: Expr, isLvalue: boolean, node: SyntaxNode): Part[] | undefined {
   const { type } = whole;
-  const index = (at: number): Expr => integerExpr(at, types.sizeType, node);
-  if (type.kind === "array")
-    return Array.from({ length: type.length ?? 0 }, (_, at) => () => subscript(sema, whole, index(at), node));
+  if (type.kind === "array") {
+    return Array.from({ length: type.length ?? 0 }, (_, at) => ({
+      select: () => subscript(sema, whole, integerExpr(at, types.sizeType, node), node),
+    }));
+  }
   const info = classOf(type);
   if (!info || info.type.record.partlyUnknown) return undefined;
   const length = tupleSize(sema, type, node);
   if (length === undefined) {
     const holder = lineage(info).find((one) => ownFields(one).length > 0) ?? info;
-    return ownFields(holder).map((field) => () => selectField(toBase(whole, holder.type), field));
+    return ownFields(holder).map((field) => ({
+      select: () => selectField(toBase(whole, holder.type), field),
+      declared: types.isReference(field.type) ? field.type : undefined,
+    }));
   }
-  return Array.from({ length }, (_, at) => () => {
-    const templateArguments = [{ kind: "value", type: types.sizeType, value: BigInt(at) }] as const;
-    const member = methodsOf(whole, "get");
-    const set = {
-      ...(member ?? { kind: "functions" as const, span: node, name: "get", candidates: [] }),
-      templateArguments,
+  const object: Expr = isLvalue ? whole : { ...whole, category: "xvalue" };
+  const methods = methodsOf(object, "get");
+  const member = methods?.candidates.some(({ kind }) => kind === "function-template") ? methods : undefined;
+  const getters: FunctionSet = member ?? { kind: "functions", span: node, name: "get", candidates: [] };
+  return Array.from({ length }, (_, at) => {
+    const index: TemplateArgument = { kind: "value", type: types.sizeType, value: BigInt(at) };
+    return {
+      select: () => callSet(sema, { ...getters, templateArguments: [index] }, member ? [] : [object], node, true),
+      declared: tupleElement(sema, type, index, node),
     };
-    return callSet(sema, set, member ? [] : [whole], node, true);
   });
 }
 
@@ -88,25 +113,29 @@ export function declareBindings(
   const staticOut = sema.body && out;
   if (automatic) defineAutomatic(sema, hidden, copyingArrays, out);
   const whole = automatic ? variableExpr(hidden, list) : defineUnnamedStatic(sema, hidden, copyingArrays, staticOut);
-  const parts = partsOf(sema, whole, list);
+  const isLvalue = hidden.type.kind === "pointer" && hidden.type.form === "lvalue-reference";
+  const parts = partsOf(sema, whole, isLvalue, list);
   if (parts?.length !== names.length && !sema.incomplete)
     sema.mistyped(list, `${quoted(whole.type)} does not have ${names.length} parts to bind`, whole);
   for (const [at, name] of names.entries()) {
     const variable = sema.newVariable(name.text, types.pointerTo(autoType, "rvalue-reference"), name, "automatic");
-    const named = sema.withoutEvaluating(() => parts?.[at]?.());
+    const named = sema.withoutEvaluating(() => parts?.[at]?.select());
     // No reference can be bound to a bit-field.
     if (named?.kind === "member" && (named.field.bits || !automatic)) {
       declareName(sema, name.text, { kind: "value", value: named, span: name }, name);
       continue;
     }
-    const initializer = (): Initializer => ({ style: "equals", operands: [parts?.[at]?.() ?? unknownExpr(name)] });
+    const initializer = (): Initializer => ({
+      style: "equals",
+      operands: [parts?.[at]?.select() ?? unknownExpr(name)],
+    });
     if (!automatic) {
       const value = defineUnnamedStatic(sema, variable, initializer, staticOut);
       declareName(sema, name.text, { kind: "value", value, span: name }, name);
       continue;
     }
     defineAutomatic(sema, variable, initializer, out);
-    bindingTypes.set(variable, types.referent(variable.type));
+    bindingTypes.set(variable, parts?.[at]?.declared ?? types.referent(variable.type));
     declareName(sema, variable.name, variable, name);
   }
 }

@@ -25,7 +25,7 @@ import { deducedType } from "../declarations/initializers.ts";
 import { quietly } from "../state.ts";
 import { isNoexcept } from "../statements/exceptions.ts";
 import { functionWithType } from "../templates/ordering.ts";
-import { callFunction, callSet } from "./calls.ts";
+import { callFunction, callSet, holdingArgument } from "./calls.ts";
 import { directInitializer, displaced } from "./casts.ts";
 import { about, classOf, functions, type Callable } from "../entities.ts";
 import { addCallable, makeFunction } from "../declarations/functions.ts";
@@ -121,10 +121,10 @@ function mayGiveNull(sema: Sema, memory: Expr): boolean {
   return symbol !== undefined && functions.get(symbol)?.home.owner !== undefined && isNoexcept(sema, symbol);
 }
 
-/** Evaluates scalars once each, in order. */
-function holdingAll(values: readonly Expr[], use: (held: Expr[]) => Expr, held: Expr[] = []): Expr {
+/** Evaluates a call's arguments once each, in order, so that they can be passed twice. */
+function holdingAll(sema: Sema, values: readonly Expr[], use: (held: Expr[]) => Expr, held: Expr[] = []): Expr {
   const [first, ...rest] = values;
-  return first ? holding(first, (one) => holdingAll(rest, use, [...held, one])) : use(held);
+  return first ? holdingArgument(sema, first, (one) => holdingAll(sema, rest, use, [...held, one])) : use(held);
 }
 
 /**
@@ -152,18 +152,9 @@ function buildIn(sema: Sema, { type, memory, size, array, node }: Allocation, bu
   const set = { kind: "functions", span: node, name: "operator delete", candidates } as const;
   const symbol = functionWithType(sema, set, wanted, (one) => one.type === wanted && !about(one).deleted);
   if (!symbol) return finish(memory, () => undefined);
-  // An object that is passed as bytes is kept in a temporary, so that it can be passed twice.
-  const isCopied = (argument: Expr): boolean => argument.type.kind === "record";
-  const scalars = placement.map((argument) => (isCopied(argument) ? addressOf(temporary(sema, argument)) : argument));
-  return holdingAll(scalars, (held) => {
-    const given = held.map((one, at) => {
-      if (!isCopied(placement[at])) return one;
-      return placement[at].category === "prvalue" ? load(dereference(one)) : dereference(one);
-    });
-    return finish({ ...memory, arguments: [bytes, ...given] }, (start) =>
-      callFunction(sema, symbol, [start, ...given], node),
-    );
-  });
+  return holdingAll(sema, placement, (given) =>
+    finish({ ...memory, arguments: [bytes, ...given] }, (start) => callFunction(sema, symbol, [start, ...given], node)),
+  );
 }
 
 interface Allocation {

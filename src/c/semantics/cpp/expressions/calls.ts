@@ -1,7 +1,7 @@
 /** Calls: of overloaded names, member functions, objects, and types. */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, convert, dereference, unknownExpr } from "../../../model/build.ts";
+import { addressOf, convert, dereference, load, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -122,19 +122,31 @@ function callMethod(
   );
 }
 
+const isAssignmentKey = (key: string): boolean => /^operator(?:[-+*/%&|^]|<<|>>)?=$/.test(key);
+
+/** Evaluates a converted argument now, and gives `use` an expression that passes it without evaluating it again. */
+export function holdingArgument(sema: Sema, argument: Expr, use: (held: Expr) => Expr): Expr {
+  if (argument.type.kind !== "record") return holding(argument, use);
+  return holding(addressOf(temporary(sema, argument)), (address) =>
+    use(argument.category === "prvalue" ? load(dereference(address)) : dereference(address)),
+  );
+}
+
 export function callViable(sema: Sema, viable: Viable, span: Span, qualified = false): Expr {
   const { symbol } = viable;
-  const info = about(symbol);
+  const { role, key } = about(symbol);
   const object = viable.object?.apply();
   const given = callArguments(sema, viable, span);
-  if (info.role === "function") return callFunction(sema, symbol, given, span);
-  if (!object) return sema.mistyped(span, `the member function ${quoted(symbol.name)} needs an object`, ...given);
-  const assigns =
-    /^operator(\W|<<|>>)?=$/.test(info.key) && !/^operator[=!<>]=$/.test(info.key) && given[0]?.type.kind !== "record";
-  // The right side of an assignment is evaluated first, even where the operator is a function (C++17 16.3.1.2).
-  if (assigns && object.kind !== "variable")
-    return holding(given[0], (right) => callMethod(sema, symbol, object, [right], span, qualified));
-  return callMethod(sema, symbol, object, given, span, qualified);
+  if (role !== "function" && !object)
+    return sema.mistyped(span, `the member function ${quoted(symbol.name)} needs an object`, ...given);
+  const call = (operands: readonly Expr[]): Expr =>
+    object ? callMethod(sema, symbol, object, operands, span, qualified) : callFunction(sema, symbol, operands, span);
+  if (!isAssignmentKey(key)) return call(given);
+  // The right operand of an assignment is evaluated first, even where the operator is a function (C++17 16.3.1.2).
+  const [left, right] = object ? [object, ...given] : given;
+  const isNamed = (left.kind === "address" ? left.operand : left).kind === "variable";
+  if (!right || isNamed || !(mayHaveEffects(left) || mayHaveEffects(right))) return call(given);
+  return holdingArgument(sema, right, (held) => call(object ? [held] : [left, held]));
 }
 
 export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[], span: Span, associated = false): Expr {

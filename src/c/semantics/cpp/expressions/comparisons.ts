@@ -19,7 +19,7 @@ import { objectOf, synthesize } from "../declarations/bodies.ts";
 import { enterFunction, makeFunction, typeOfSignature } from "../declarations/functions.ts";
 import { about, ClassInfo, classOf } from "../entities.ts";
 import { declaringScope, standardEntity } from "../lookup.ts";
-import { convertOperand } from "../overloading/conversions.ts";
+import { convertOperand, literalZero } from "../overloading/conversions.ts";
 import { copyOf } from "../overloading/initialization.ts";
 import type { Viable } from "../overloading/overloads.ts";
 import { apart, quietly } from "../state.ts";
@@ -79,7 +79,7 @@ export function rewrittenCandidates(sema: Sema, operator: string, operands: read
 export function callRewritten(sema: Sema, operator: string, best: Viable, span: Span): Expr {
   const call = callViable(sema, best, span);
   if (operator === "==" || operator === "!=") return operator === "==" ? call : unaryOperation(sema, "!", call, span);
-  const zero = integerExpr(0, types.intType, span);
+  const zero = literalZero(span);
   return best.rewritten === "reversed"
     ? binaryOperator(sema, operator, zero, call, span)
     : binaryOperator(sema, operator, call, zero, span);
@@ -136,7 +136,7 @@ function defaultedStatements(sema: Sema, symbol: FunctionSymbol, operands: reado
   const { result } = symbol.type;
   const returning = (make: () => Expr): Stmt => ({ kind: "return", span, value: fully(sema, make) });
   const test = (used: string, a: Expr, b: Expr): Expr => truthOf(sema, binaryOperator(sema, used, a, b, span));
-  const zero = integerExpr(0, types.intType, span);
+  const zero = literalZero(span);
   if (operator === "==") {
     const all = (): Expr =>
       pairsOf(sema, operands).reduce<Expr>(

@@ -117,7 +117,7 @@ class Capturing implements Closure {
         ? types.pointerTo(varies ? types.arrayOf(varies, undefined) : source.type, "lvalue-reference")
         : isThis
           ? value.type
-          : types.withQualifiers(value.type, variable.type.qualifiers),
+          : types.withQualifiers(value.type, types.referent(variable.type).qualifiers),
       value,
       byReference || isThis ? variable : undefined,
     );
@@ -203,7 +203,9 @@ function freeNames(sema: Sema, lambda: SyntaxNode): Map<string, SyntaxNode> {
     else {
       // A range is outside the scope of its element.
       const children =
-        node.kind === "for_range_loop" ? ["range", "element", "body"].map((role) => node.field(role)!) : node.children;
+        node.kind === "for_range_loop"
+          ? ["initializer", "range", "element", "body"].flatMap((role) => node.field(role) ?? [])
+          : node.children;
       for (const child of children.toReversed())
         pending.push({ node: child, end: SCOPES.test(node.kind) ? node.end : end });
     }

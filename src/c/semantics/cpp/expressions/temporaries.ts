@@ -2,13 +2,14 @@
 import type { Span } from "../../../../source/text.ts";
 import { addressOf, convert, dereference, heldExpr } from "../../../model/build.ts";
 import type { Destruction, Element, Expr, TemporaryExpr } from "../../../model/expressions.ts";
+import { sizeOf } from "../../../model/layout.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
 import { forEachElement, initializeAt, spread } from "../../expressions/objects.ts";
 import { holding } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { callFunction } from "./calls.ts";
-import { classOf } from "../entities.ts";
+import { classOf, listElement } from "../entities.ts";
 import { destructorOf } from "../classes/special-members.ts";
 
 export function needsDestruction(type: Type): boolean {
@@ -83,6 +84,19 @@ export function dropped(sema: Sema, expr: Expr): Expr {
   return needsDestruction(expr.type) ? temporary(sema, expr) : expr;
 }
 
+/** Tests whether an object holds a reference at an offset, or the pointer to the array of an `initializer_list`. */
+function bindsAt(type: Type, offset: number): boolean {
+  if (type.kind === "array") return bindsAt(type.element, offset % Math.max(sizeOf(type.element), 1));
+  if (type.kind !== "record") return offset === 0 && types.isReference(type);
+  if (listElement(type)) return offset === 0;
+  return type.record.fields.some(
+    (field) =>
+      field.offset <= offset &&
+      offset < field.offset + sizeOf(field.type) &&
+      bindsAt(field.type, offset - field.offset),
+  );
+}
+
 /** Replaces the temporaries that an initializer binds its variable to, so that they last as long (C++17 15.2). */
 export function extendLifetimes(initializer: Expr, keep: (temporary: TemporaryExpr) => Expr, bound: boolean): Expr {
   const extend = (part: Expr): Expr => extendLifetimes(part, keep, bound);
@@ -104,6 +118,10 @@ export function extendLifetimes(initializer: Expr, keep: (temporary: TemporaryEx
     case "decay":
     case "convert":
       return { ...initializer, operand: extend(initializer.operand) };
+    case "index":
+      return initializer.pointer.kind === "decay"
+        ? { ...initializer, pointer: extend(initializer.pointer) }
+        : initializer;
     case "member":
       return types.isReference(initializer.field.type)
         ? initializer
@@ -113,7 +131,11 @@ export function extendLifetimes(initializer: Expr, keep: (temporary: TemporaryEx
         ...initializer,
         elements: initializer.elements.map((one) => ({
           ...one,
-          value: extendLifetimes(one.value, keep, one.value.type.kind === "pointer"),
+          value: extendLifetimes(
+            one.value,
+            keep,
+            one.value.type.kind === "pointer" && bindsAt(initializer.type, one.offset),
+          ),
         })),
       };
     default:

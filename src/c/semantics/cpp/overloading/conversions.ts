@@ -1,5 +1,7 @@
 /** Implicit conversion sequences, and their order (C++17 16.3.3). Each can be judged without being carried out. */
-import { addressOf, convert, unknownExpr } from "../../../model/build.ts";
+import type { Span } from "../../../../source/text.ts";
+import { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, convert, integerExpr, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -92,10 +94,21 @@ function arithmeticRank(from: Type, to: Type): Pick<Conversion, "rank" | "penalt
   return { rank: CONVERSION, penalty: to.kind === "complex" && from.kind !== "complex" ? 1 : 0 };
 }
 
+/** Returns a zero that the compiler writes for the program, and that converts to a null pointer as the literal does. */
+export function literalZero({ source, start, end }: Span): Expr {
+  return integerExpr(0, types.intType, { source, start, end });
+}
+
+/** Tests for a null pointer constant. A zero is one only if it is a literal, and not a name or a folded expression. */
 export function isNullLiteral(from: Expr): boolean {
-  const { type } = from;
+  const { type, span } = from;
   const isZero =
-    from.kind === "integer" && from.value === 0n && type.kind === "integer" && !type.enumeration && !types.isBool(type);
+    from.kind === "integer" &&
+    from.value === 0n &&
+    type.kind === "integer" &&
+    !type.enumeration &&
+    !types.isBool(type) &&
+    (!(span instanceof SyntaxNode) || span.kind === "number_literal" || span.kind === "keyword_literal");
   return isZero || type.unqualified === types.nullptrType;
 }
 

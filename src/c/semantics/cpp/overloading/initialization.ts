@@ -143,7 +143,13 @@ export function construct(
 export function copyClass(sema: Sema, from: Expr, type: Type, direct = false): Expr {
   if (from.category === "prvalue" && from.type.unqualified === type) return { ...from, type };
   const info = classOf(type)!;
+  // A constructor that takes a derived class fits better than the copy constructor does.
+  const takesDerived = (one: Callable): boolean => {
+    const [first] = one.kind === "function" ? about(one).signature.parameters : [];
+    return first !== undefined && (pathToBase(types.referent(first), type)?.length ?? 0) > 0;
+  };
   const bytes =
+    (from.type.unqualified === type || !info.constructors.some(takesDerived)) &&
     !info.nontrivial.has("copy") &&
     !info.nontrivial.has("move") &&
     !(from.type.qualifiers & types.VOLATILE) &&

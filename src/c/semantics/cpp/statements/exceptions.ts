@@ -29,7 +29,7 @@ import { declareName } from "../../expressions/names.ts";
 import { initializeAt } from "../../expressions/objects.ts";
 import { holding, sequence } from "../../expressions/operators.ts";
 import { hasLayout } from "../../expressions/queries.ts";
-import { Sema } from "../../sema.ts";
+import { Sema, type Body } from "../../sema.ts";
 import { block, expressionStatement, substatement } from "../../statements/statements.ts";
 import { destructorOf } from "../classes/special-members.ts";
 import { typeInfo, typeInfoVariable } from "../classes/type-info.ts";
@@ -48,11 +48,26 @@ export function callWithoutReturn(sema: Sema, name: string, given: readonly Expr
   return sequence(callRuntime(sema, name, voidType, given, span), builtinExpr("unreachable", voidType, [], span));
 }
 
-/** A local object that cannot be copied is moved. */
+/** The innermost `try` block that is open in each function. */
+const openTryBlocks = new WeakMap<Body, Span | undefined>();
+
+/** Initializes an exception object. A local object is moved if no handler can name it (C++17 15.8.3). */
 function thrownValue(sema: Sema, thrown: Expr, type: types.Type): Expr {
-  const copy = (): Expr => convertOperand(sema, thrown, type);
-  const moves = thrown.kind === "variable" && thrown.symbol.storage === "automatic" && quietly(sema, copy).failed;
-  return moves ? convertOperand(sema, { ...thrown, category: "xvalue" }, type) : copy();
+  const variable = thrown.kind === "variable" ? thrown.symbol : undefined;
+  const tryStart = (sema.body && openTryBlocks.get(sema.body)?.start) ?? 0;
+  const mayMove =
+    variable?.type.kind === "record" && variable.storage === "automatic" && variable.span.start > tryStart;
+  const move = (): Expr => convertOperand(sema, { ...thrown, category: "xvalue" }, type);
+  return mayMove && !quietly(sema, move).failed ? move() : convertOperand(sema, thrown, type);
+}
+
+function tryBlock(sema: Sema, node: SyntaxNode): Stmt {
+  const { body } = sema;
+  const outer = body && openTryBlocks.get(body);
+  if (body) openTryBlocks.set(body, node);
+  const statement = substatement(sema, node);
+  if (body) openTryBlocks.set(body, outer);
+  return statement;
 }
 
 export function throwExpression(sema: Sema, node: SyntaxNode): Expr {
@@ -112,7 +127,7 @@ function catchParameter(sema: Sema, node: SyntaxNode, caught: Expr, out: Stmt[])
 export function tryStatement(
   sema: Sema,
   node: SyntaxNode,
-  body = substatement(sema, node.field("body")!),
+  body = tryBlock(sema, node.field("body")!),
   rethrows = false,
 ): Stmt {
   const exception = heldExpr(voidPointerType, node);

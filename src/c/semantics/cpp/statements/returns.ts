@@ -16,6 +16,7 @@ import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { quoted, Sema, type Body } from "../../sema.ts";
 import { typeOfSignature } from "../declarations/functions.ts";
 import { deducedType } from "../declarations/initializers.ts";
+import { bindingTypes } from "../declarations/specifiers.ts";
 import { about } from "../entities.ts";
 import { convertOperand, implicitConversion } from "../overloading/conversions.ts";
 
@@ -48,7 +49,10 @@ export function deduceResult(
 /** A local object is moved out of its function if it can be (C++17 15.8.3). */
 function returned(sema: Sema, given: Operand, result: types.Type, variable: Variable | undefined): Expr {
   const isMovedReference =
-    sema.isCpp20 && variable?.type.kind === "pointer" && variable.type.form === "rvalue-reference";
+    sema.isCpp20 &&
+    variable?.type.kind === "pointer" &&
+    variable.type.form === "rvalue-reference" &&
+    !bindingTypes.has(variable);
   const local =
     variable !== undefined &&
     (isMovedReference ? types.referent(variable.type) : variable.type).kind === "record" &&
@@ -90,6 +94,7 @@ export function elideResultCopy({ symbol, returns = [], labels }: Body, statemen
     result.kind !== "record" ||
     !result.record.indirect ||
     variable?.type.unqualified !== result.unqualified ||
+    variable.storage !== "automatic" ||
     variable.alignment ||
     labels.length > 0
   )

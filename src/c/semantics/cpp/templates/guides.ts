@@ -12,6 +12,7 @@ import { lookUp } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { bodyOf } from "../declarations/bodies.ts";
 import { cppItem } from "../declarations/declarations.ts";
+import { cppTypeSpecifier } from "../declarations/specifiers.ts";
 import {
   about,
   type AliasTemplate,
@@ -23,8 +24,9 @@ import type { Initializer } from "../overloading/initialization.ts";
 import { bestOf, isUnknown, viableFunctions } from "../overloading/overloads.ts";
 import { quietly } from "../state.ts";
 import { instantiateType, recordIn } from "./class-templates.ts";
-import { asInstance, dependentOf, flattened } from "./dependent.ts";
+import { asInstance, dependentOf, dependentType, flattened, typeArgument } from "./dependent.ts";
 import { declaratorOwner, patternOf } from "./function-templates.ts";
+import { expand } from "./packs.ts";
 import { boundTo, readParameters } from "./template-arguments.ts";
 
 const implicitGuides = new WeakMap<TemplateSource, FunctionTemplate[]>();
@@ -96,7 +98,18 @@ function constructorGuide(
   );
 }
 
-/** It takes the first `count` data members of a class that has no constructor. */
+/** Returns the types of a class template's bases. While a pack of bases is dependent, one expansion stands for it. */
+function baseTypes(sema: Sema, template: ClassTemplate): Type[] {
+  const list = recordIn(template.source.node).children.find(({ kind }) => kind === "base_list");
+  return (list?.children ?? []).flatMap((base) => {
+    const name = base.field("name")!;
+    if (!base.field("pack")) return cppTypeSpecifier(sema, name);
+    const { results, dependent } = expand(sema, name, () => cppTypeSpecifier(sema, name));
+    return dependent ? dependentType({ form: "expansion", pattern: typeArgument(results[0]) }) : results;
+  });
+}
+
+/** Makes the guide for a class that has no constructor. Its parameters are the first `count` bases and data members. */
 function aggregateGuide(
   sema: Sema,
   template: ClassTemplate,
@@ -113,7 +126,7 @@ function aggregateGuide(
     const passed = ({ type }: Declared): Type =>
       type.kind === "array" ? types.pointerTo(type, "rvalue-reference") : type.unqualified;
     const name = recordIn(template.source.node).field("name") ?? template.source.node;
-    const type = types.functionOf(instance, fields.slice(0, count).map(passed));
+    const type = types.functionOf(instance, [...baseTypes(sema, template), ...fields.map(passed)].slice(0, count));
     return { type, name, parameters: undefined, boundsQualifiers: 0, flags: 0, attributes: NO_ATTRIBUTES, whole: name };
   };
   return newGuide(template, template.source, () => withAliases(sema, template, members, read));
