@@ -5,11 +5,13 @@ import { noImportCycles } from "./scripts/import-cycles.js";
 import { importDirection } from "./scripts/layers.js";
 import { noOpNames } from "./scripts/op-names.js";
 
+const cFolders = ["c/debug", "c/model", "c/outline", "c/semantics", "c/syntax"];
+
 /** The folders of `src` that have no import cycle. Add a folder once it is clean. */
-const acyclicFolders = ["check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
+const acyclicFolders = [...cFolders, "check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
-const plainFolders = ["check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
+const plainFolders = [...cFolders, "check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
 
 const within = (folders) => folders.map((folder) => `src/${folder}/**`);
 
@@ -50,7 +52,11 @@ export default typescript.config(
       "no-restricted-syntax": ["error", ...unsafeInBundle],
     },
   },
-  { files: within(acyclicFolders), rules: { "acclower/no-import-cycles": "error" } },
+  {
+    files: within(acyclicFolders),
+    ignores: ["src/c/semantics/cpp/**"],
+    rules: { "acclower/no-import-cycles": "error" },
+  },
   {
     files: within(plainFolders),
     rules: {

@@ -72,7 +72,7 @@ class Describer {
     const particularsOf = (variable: Variable): Particulars =>
       parameters.includes(variable) ? { argument: parameters.indexOf(variable) + 1 } : {};
 
-    // A variable's alloca has its name and its place.
+    // A variable's alloca is recognised by its name and its source location.
     const declared = new Map<unknown, Variable[]>();
     for (const variable of [...parameters, ...locals]) append(declared, variable.span, variable);
     for (const alloca of op.collect(cir.AllocaOp)) {
@@ -80,7 +80,7 @@ class Describer {
       if (variable) alloca.setAttribute(DESCRIBED, this.add(variable, particularsOf(variable)));
     }
 
-    // What cannot be copied as bytes lives where the caller has put it.
+    // An object that cannot be copied as bytes lives in storage that the caller has allocated.
     const hidden = op.body.arguments.length - parameters.length;
     const result = hidden > 0 ? locals.find(({ isResult }) => isResult) : undefined;
     const arg_attrs = op.body.arguments.map((_, at) => {

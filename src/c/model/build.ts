@@ -1,10 +1,19 @@
-/** Makes the commonest expressions. Nothing here checks its operands. */
+/** Creates the most common expressions. These functions do not check their operands. */
 import type { Span } from "../../source/text.ts";
-import type { ArithmeticOperator, Expr, HeldExpr, IntegerExpr, UnknownExpr } from "./expressions.ts";
+import type { ArithmeticOperator, BuiltinName, Expr, HeldExpr, IntegerExpr, UnknownExpr } from "./expressions.ts";
 import { sizeOf } from "./layout.ts";
 import type { FunctionSymbol, Variable } from "./symbols.ts";
-import { boolType, isBool, isVariablySized, pointerTo, referent, sizeType, unknownType } from "./types.ts";
-import type { IntegerType, Type } from "./types.ts";
+import {
+  boolType,
+  isBool,
+  isVariablySized,
+  pointerTo,
+  referent,
+  sizeType,
+  unknownType,
+  type IntegerType,
+  type Type,
+} from "./types.ts";
 
 /** Brings a value into a type's range, as a conversion does. */
 export function wrapInteger(value: bigint, type: IntegerType): bigint {
@@ -42,7 +51,7 @@ export function dereference(operand: Expr, span = operand.span): Expr {
   return { kind: "dereference", type, category: "lvalue", span, operand };
 }
 
-/** The implicit conversion of a scalar prvalue, if one is needed. */
+/** Converts a scalar prvalue implicitly. Returns the operand itself if it has the type already. */
 export function convert(operand: Expr, to: Type): Expr {
   const type = to.unqualified;
   if (operand.type === type) return operand;
@@ -53,6 +62,10 @@ export function convert(operand: Expr, to: Type): Expr {
   const widenedBool = operand.kind === "convert" && operand.operand.type === boolType;
   if (widenedBool && isBool(type) && !operand.explicit) return convert(operand.operand, type);
   return { kind: "convert", type, category: "prvalue", span: operand.span, operand, explicit: false };
+}
+
+export function builtinExpr(name: BuiltinName, type: Type, given: readonly Expr[], span: Span): Expr {
+  return { kind: "builtin", type, category: "prvalue", span, name, arguments: given };
 }
 
 function binaryExpr(operator: ArithmeticOperator, left: Expr, right: Expr, span = left.span): Expr {
@@ -67,12 +80,12 @@ export function unknownExpr(span: Span, parts: readonly Expr[] = []): UnknownExp
   return { kind: "unknown", type: unknownType, category: "lvalue", span, parts };
 }
 
-/** The number of elements in a complete array, as a `size_t`. */
+/** Returns the number of elements in a complete array, as a `size_t`. */
 export function lengthExpr(type: Type & { kind: "array" }, span: Span): Expr {
   return type.extent ? load(variableExpr(type.extent, span)) : integerExpr(type.length ?? 0, sizeType, span);
 }
 
-/** The size of any complete type, as a `size_t`. */
+/** Returns the size of any complete type, as a `size_t`. */
 export function sizeExpr(type: Type, span: Span): Expr {
   if (type.kind !== "array" || !isVariablySized(type)) return integerExpr(sizeOf(type), sizeType, span);
   return binaryExpr("*", lengthExpr(type, span), sizeExpr(type.element, span));

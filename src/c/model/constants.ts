@@ -10,10 +10,17 @@ export type AddressTarget = Variable | FunctionSymbol | StringExpr | { readonly 
 export type Constant =
   | { readonly kind: "integer"; readonly value: bigint }
   | { readonly kind: "float"; readonly value: Real }
-  | { readonly kind: "bytes"; /** For an array of characters. */ readonly bytes: string }
-  | { readonly kind: "address"; readonly target: AddressTarget; /** In bytes. */ readonly offset: number };
+  | { readonly kind: "bytes"; /** The contents of an array of characters. */ readonly bytes: string }
+  | {
+      readonly kind: "address";
+      readonly target: AddressTarget;
+      /** The offset is in bytes. */ readonly offset: number;
+    };
 
-/** A scalar or string within a static object. Parts are in order and do not overlap. A complex number is two. */
+/**
+ * A scalar or a string within a static object. The parts are in order and do not overlap. A complex number has two
+ * parts.
+ */
 export interface StaticPart {
   readonly offset: number;
   readonly type: Type;

@@ -39,7 +39,7 @@ function spell(type: Type, declarator: string): string {
   }
 }
 
-/** Ordinary text, not bytes. */
+/** Spells a type for a message. The result is decoded text, and not the source's bytes. */
 export function describeType(type: Type): string {
   return decode(spell(type, ""));
 }

@@ -21,19 +21,19 @@ interface Node<Kind extends string> {
 export type ArithmeticOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
 export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
-/** Of an integer type, `bool` included, and within its range. */
+/** A constant of an integer type, `bool` included. Its value is within the type's range. */
 export interface IntegerExpr extends Node<"integer"> {
   readonly value: bigint;
 }
 
-/** Already rounded to its type. */
+/** A floating constant, which has been rounded to its type. */
 export interface FloatExpr extends Node<"float"> {
   readonly value: Real;
 }
 
 /** An array lvalue; or, as an element of an `aggregate`, a prvalue whose bytes are copied. */
 export interface StringExpr extends Node<"string"> {
-  /** Exactly the size of its type, with the terminator. Wide characters are little-endian. */
+  /** The bytes fill the type exactly, and include the terminator. Wide characters are little-endian. */
   readonly bytes: string;
 }
 
@@ -42,7 +42,7 @@ export interface VariableExpr extends Node<"variable"> {
   readonly symbol: Variable;
 }
 
-/** An lvalue of function type, so it is found under `address`. */
+/** An lvalue of function type. It appears only as the operand of `address`. */
 export interface FunctionExpr extends Node<"function"> {
   readonly symbol: FunctionSymbol;
 }
@@ -81,8 +81,8 @@ export interface UnaryExpr extends Node<
 }
 
 /**
- * Between any two scalar types, or to `void`, which drops the operand and does not read an lvalue.
- * To `bool` it compares with zero. Between two lvalues it gives the same address another type.
+ * A conversion between any two scalar types, or to `void`, which discards the operand and does not load an lvalue.
+ * A conversion to `bool` compares with zero. A conversion between two lvalues gives the same address another type.
  */
 export interface ConvertExpr extends Node<"convert"> {
   readonly operand: Expr;
@@ -97,7 +97,7 @@ export interface BinaryExpr extends Node<"binary"> {
   readonly right: Expr;
 }
 
-/** Of two operands of one type. It is a `bool`, which in C is then converted to `int`. */
+/** Compares two operands of the same type. The result is a `bool`, which C then converts to `int`. */
 export interface CompareExpr extends Node<"compare"> {
   readonly operator: ComparisonOperator;
   readonly left: Expr;
@@ -122,23 +122,29 @@ export interface ConditionalExpr extends Node<"conditional"> {
   readonly otherwise: Expr;
 }
 
-/** Evaluates `value`, then `target`. It is the target in C++, and in C the value stored, cut to a bit-field's width. */
+/**
+ * Evaluates `value`, then `target`. In C++ the result is the target. In C it is the stored value, truncated to a
+ * bit-field's width.
+ */
 export interface AssignExpr extends Node<"assign"> {
   readonly target: Expr;
   readonly value: Expr;
 }
 
-/** A scalar that an enclosing node has computed, once. The object's identity says which. */
+/**
+ * Refers to a scalar that an enclosing node has computed once. The identity of this object says which scalar it
+ * is.
+ */
 export type HeldExpr = Node<"held">;
 
-/** A new value made from an old one. */
+/** Describes how to compute a target's new value from its old one. */
 export interface Update {
   readonly operator: ArithmeticOperator;
-  /** Evaluated first, once; `held` then stands for it. */
+  /** The operand is evaluated first and only once. `held` then stands for its value. */
   readonly operand: Expr;
   readonly held: HeldExpr;
   readonly old: HeldExpr;
-  /** Of the target's type. It reads only `held` and `old`, and has no effects or branches. */
+  /** The new value, which has the target's type. It reads only `held` and `old`, and has no side effects or branches. */
   readonly value: Expr;
 }
 
@@ -164,7 +170,7 @@ export interface CallExpr extends Node<"call"> {
   /** A pointer to a function. See `directCallee`. */
   readonly callee: Expr;
   readonly signature: FunctionType;
-  /** Converted to the parameters' types, or else promoted. */
+  /** The arguments have been converted to the parameters' types, or promoted where there is no parameter. */
   readonly arguments: readonly Expr[];
 }
 
@@ -193,7 +199,7 @@ export interface Destruction {
 }
 
 export interface Element {
-  /** In bytes, from the start of the whole aggregate. */
+  /** The offset in bytes from the start of the whole aggregate. */
   readonly offset: number;
   /** A prvalue of the subobject's type: a scalar, a string, or a record that is not itself an `aggregate`. */
   readonly value: Expr;
@@ -202,7 +208,10 @@ export interface Element {
   readonly cleanup?: Destruction;
 }
 
-/** A flattened initializer: an array or record that is zero but for its elements. A later one overwrites an earlier. */
+/**
+ * A flattened initializer of an array or a record. Bytes that no element covers are zero, and a later element
+ * overwrites an earlier one.
+ */
 export interface AggregateExpr extends Node<"aggregate"> {
   readonly elements: readonly Element[];
 }
@@ -235,7 +244,7 @@ export interface TemporaryExpr extends Node<"temporary"> {
 /** GNU's `({ ... })`. The lengths of arrays that it declares may be used after it. */
 export interface StatementsExpr extends Node<"statements"> {
   readonly statements: readonly Stmt[];
-  /** Evaluated before the statements' variables are cleaned up. */
+  /** The result is evaluated before the cleanups of the statements' variables run. */
   readonly result: Expr | undefined;
 }
 
@@ -250,13 +259,16 @@ export interface LabelAddressExpr extends Node<"label-address"> {
 export interface SectionExpr extends Node<"section"> {
   readonly base: Expr;
   readonly lower: Expr;
-  /** Filled in from the array's type if it was left out. */
+  /** If the source omits the length, it is computed from the array's type. */
   readonly length: Expr;
   /** Which bounds the source gives. A subscript has only `lower`, and no colon. */
   readonly written: { readonly lower: boolean; readonly colon: boolean; readonly length: boolean };
 }
 
-/** What has an error or depends on something unseen. Its type is unknown. Such a unit is never emitted. */
+/**
+ * An expression that has an error, or depends on a declaration that we could not read. Its type is unknown, and
+ * its unit is never emitted.
+ */
 export interface UnknownExpr extends Node<"unknown"> {
   /** The parts that were understood, so that the variables and calls in them are still seen. */
   readonly parts: readonly Expr[];
@@ -272,18 +284,22 @@ export function directCallee({ callee }: CallExpr): FunctionSymbol | undefined {
   return callee.kind === "address" && callee.operand.kind === "function" ? callee.operand.symbol : undefined;
 }
 
-/** What a call through the table of a C++ object has for its callee. */
+/** The callee of a C++ call through a virtual table. */
 export type VirtualCallee = Expr & { readonly method: FunctionSymbol };
 
-export function virtualMethod({ callee }: CallExpr): FunctionSymbol | undefined {
-  return (callee as Partial<VirtualCallee>).method;
+function isVirtualCallee(callee: Expr): callee is VirtualCallee {
+  return "method" in callee;
 }
 
-/** An expression without the loads and implicit conversions around it: what the program has there. */
+export function virtualMethod({ callee }: CallExpr): FunctionSymbol | undefined {
+  return isVirtualCallee(callee) ? callee.method : undefined;
+}
+
+/** Strips the loads and implicit conversions around an expression, which leaves what the programmer wrote. */
 export function asWritten(expr: Expr): Expr {
   for (;;) {
-    const added = expr.kind === "load" || expr.kind === "decay" || expr.kind === "full-expression";
-    if (added || (expr.kind === "convert" && !expr.explicit)) expr = (expr as UnaryExpr | ConvertExpr).operand;
+    if (expr.kind === "load" || expr.kind === "decay" || expr.kind === "full-expression") expr = expr.operand;
+    else if (expr.kind === "convert" && !expr.explicit) expr = expr.operand;
     else return expr;
   }
 }

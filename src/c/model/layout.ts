@@ -6,7 +6,10 @@ import { ATOMIC, type Field, type RecordDefinition, type Type } from "./types.ts
 
 const LARGEST_PADDED_ATOMIC = 16;
 
-/** In bytes. `void` and functions have 1, as in GNU C; see `sizeExpr` for variable-length arrays. */
+/**
+ * Returns a type's size in bytes. `void` and functions have size 1, as in GNU C. Use `sizeExpr` for a variable-
+ * length array.
+ */
 export function sizeOf(type: Type): number {
   switch (type.kind) {
     case "integer":
@@ -43,10 +46,10 @@ export interface MemberDeclaration {
   readonly type: Type;
   readonly span: Span | undefined;
   readonly width?: number;
-  /** From `aligned` or `_Alignas`. */
+  /** The alignment that `aligned` or `_Alignas` asks for. */
   readonly aligned?: number;
   readonly packed?: boolean;
-  /** For a class with `no_unique_address`: its size without the padding at its end, which other members may use. */
+  /** The size of a `no_unique_address` member without its tail padding, which other members may use. */
   readonly dataSize?: number;
 }
 
@@ -57,7 +60,10 @@ export interface LayoutOptions {
   readonly pack?: number;
   /** C++: the bases and virtual table pointer, already placed. */
   readonly prefix?: { readonly fields: readonly Field[]; readonly size: number; readonly alignment: number };
-  /** C++: takes an offset for a member, unless that would give two empty objects of one type the same address. */
+  /**
+   * C++: tries to place a member at an offset. It fails if two empty objects of one type would then have the same
+   * address.
+   */
   readonly claim?: (type: Type, offset: number) => boolean;
 }
 

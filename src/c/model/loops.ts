@@ -4,7 +4,10 @@ import { asWritten, type ComparisonOperator, type Expr } from "./expressions.ts"
 import type { ForStmt, Stmt } from "./statements.ts";
 import type { Variable } from "./symbols.ts";
 
-/** Only the form is known: the bounds may still depend on the counter, and the body may assign to it. */
+/**
+ * A loop in canonical form. Only the form has been checked: the bounds may still depend on the counter, and the
+ * body may assign to it.
+ */
 export interface CanonicalLoop {
   readonly kind: "canonical";
   /** An integer or a pointer. */
@@ -12,13 +15,13 @@ export interface CanonicalLoop {
   readonly declaresCounter: boolean;
   /** The rest of the loop's `init`, to be run first. */
   readonly setup: readonly Stmt[];
-  /** Of the counter's type. */
+  /** The first value, which has the counter's type. */
   readonly lower: Expr;
-  /** With the counter on its left. */
+  /** The comparison, normalized so that the counter is its left operand. */
   readonly comparison: Exclude<ComparisonOperator, "==">;
-  /** Of the type in which the two are compared, which need not be an integer. */
+  /** The bound has the type of the comparison, which need not be an integer type. */
   readonly upper: Expr;
-  /** An integer; in elements, for a pointer. */
+  /** The step is an integer. For a pointer it counts elements. */
   readonly step: Expr;
   /** Whether the step is subtracted. */
   readonly descending: boolean;

@@ -17,7 +17,7 @@ const bitLength = (value: bigint): number => abs(value).toString(2).length;
 const bias = (format: Format): number => 2 ** (format.exponentBits - 1) - 1;
 const shifted = (value: bigint, by: number): bigint => value << BigInt(by);
 
-/** Of a finite value. */
+/** Converts a finite value to a significand and an exponent. */
 function widen(value: Real): WideReal {
   if (typeof value !== "number") return value;
   let exponent = 0;
@@ -32,7 +32,12 @@ function narrow(significand: bigint, exponent: number): Real {
   return fits ? Number(significand) * 2 ** exponent : { significand, exponent };
 }
 
-/** The nearest value to `numerator / denominator * 2 ** scale`, ties to even. The denominator is positive. */
+/**
+ * Rounds `numerator / denominator * 2 ** scale` to the nearest value of a format, with ties to even. The
+ * denominator must be positive. The code finds the exponent of the leading bit, and from it that of the last bit,
+ * which stops falling at the subnormal range. One exact integer division then gives the significand, and its
+ * remainder decides the rounding. So the value is rounded only once.
+ */
 export function roundRatio(numerator: bigint, denominator: bigint, scale: number, format: Format): Real {
   if (numerator === 0n) return 0;
   const sign = numerator < 0n ? -1 : 1;
@@ -65,7 +70,7 @@ export function roundReal(value: Real, format: Format): Real {
   return roundRatio(significand, 1n, exponent, format);
 }
 
-/** Towards zero. Undefined for an infinity or a NaN. */
+/** Truncates towards zero. Returns undefined for an infinity or a NaN. */
 export function truncateReal(value: Real): bigint | undefined {
   if (typeof value === "number") return Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
   const { significand, exponent } = value;
@@ -83,12 +88,18 @@ const onDoubles = {
   "/": (a: number, b: number): number => a / b,
 };
 
+const signOf = ({ significand }: WideReal): number => (significand < 0n ? -1 : 1);
+
+export function isRealOperator(operator: string): operator is keyof typeof onDoubles {
+  return Object.hasOwn(onDoubles, operator);
+}
+
 export function realArithmetic(operator: keyof typeof onDoubles, left: Real, right: Real, format: Format): Real {
   if (operator === "-" && format.precision > 53) return realArithmetic("+", left, negateReal(right), format);
   if (operator === "+" && (left === 0 || right === 0) && typeof left !== typeof right) return left === 0 ? right : left;
   if (format.precision <= 53 || isSpecial(left) || isSpecial(right)) {
     // Beside a zero, an infinity or a NaN, only the sign of a wide value matters.
-    const plain = (value: Real): number => (typeof value === "number" ? value : value.significand < 0n ? -1 : 1);
+    const plain = (value: Real): number => (typeof value === "number" ? value : signOf(value));
     const result = onDoubles[operator](plain(left), plain(right));
     return Number.isNaN(result) ? NaN : roundReal(result, format);
   }
@@ -104,11 +115,11 @@ export function realArithmetic(operator: keyof typeof onDoubles, left: Real, rig
   return roundRatio(sum, 1n, scale, format);
 }
 
-/** Negative, zero or positive; NaN if they are unordered. */
+/** Returns a negative number, zero or a positive number, or NaN if the operands are unordered. */
 export function compareReals(left: Real, right: Real): number {
   if (left === right) return 0;
   const difference = realArithmetic("-", left, right, { precision: 113, exponentBits: 20 });
-  return typeof difference === "number" ? difference : difference.significand < 0n ? -1 : 1;
+  return typeof difference === "number" ? difference : signOf(difference);
 }
 
 /** Only the x87's format, whose significand has 64 bits, stores the leading one. */
@@ -116,7 +127,7 @@ function storedBits({ precision }: FloatType): number {
   return precision === 64 ? precision : precision - 1;
 }
 
-/** The bits of a value in its type's format; 80 of them for the x87's. A NaN is positive and quiet. */
+/** Encodes a value in its type's format, which has 80 bits on the x87. A NaN is encoded as positive and quiet. */
 export function realBits(value: Real, type: FloatType): bigint {
   const stored = storedBits(type);
   const leadingOne = shifted(1n, type.precision - 1);
@@ -136,7 +147,7 @@ export function realBits(value: Real, type: FloatType): bigint {
   return pack(significand < 0n, biased, shifted(abs(significand), exponent - unit));
 }
 
-/** The value that has these bits. Undefined for a NaN whose bits `realBits` would not give back. */
+/** Decodes a value. Returns undefined for a NaN whose bits `realBits` would not reproduce. */
 export function realFromBits(bits: bigint, type: FloatType): Real | undefined {
   const stored = storedBits(type);
   const biased = Number(BigInt.asUintN(type.exponentBits, bits >> BigInt(stored)));

@@ -51,13 +51,16 @@ export interface SwitchStmt extends Node<"switch"> {
   /** A promoted integer. */
   readonly value: Expr;
   readonly body: Stmt;
-  /** Its own, in source order. They may stand at any depth in the body. */
+  /** The cases of this switch, in source order. They may be nested at any depth in the body. */
   readonly cases: readonly CaseStmt[];
 }
 
-/** Marks a place in a block: what it labels is the next statement there. */
+/** Marks a position in a block. It labels the next statement there. */
 export interface CaseStmt extends Node<"case"> {
-  /** Both ends, in the type of the switch's value; they differ only in a GNU range. Undefined for `default`. */
+  /**
+   * The first and last values, in the type of the switch's value. They differ only in a GNU range. `default` has no
+   * range.
+   */
   readonly range: readonly [bigint, bigint] | undefined;
 }
 
@@ -81,12 +84,12 @@ export interface GuardStmt extends Node<"guard"> {
 }
 
 export interface Handler {
-  /** The descriptor of the type that it catches. Undefined if it catches all. */
+  /** The `type_info` of the type that the handler catches. It is undefined for `catch (...)`. */
   readonly type: Variable | undefined;
   readonly body: Stmt;
 }
 
-/** In a handler, `exception` stands for what the unwinder gives. */
+/** In a handler, `exception` stands for the pointer that the unwinder passes. */
 export interface TryStmt extends Node<"try"> {
   readonly body: Stmt;
   readonly exception: HeldExpr;
@@ -107,10 +110,10 @@ export interface AsmStmt extends Node<"asm"> {
   readonly clobbers: readonly string[];
 }
 
-/** What an `atomic` construct does. `x` and `v` are scalar lvalues. */
+/** The operation of an `atomic` construct. `x` and `v` are scalar lvalues. */
 export type AtomicForm =
   | { readonly kind: "read"; readonly x: Expr; readonly v: Expr }
-  | { readonly kind: "write"; readonly x: Expr; /** Of x's type. */ readonly value: Expr }
+  | { readonly kind: "write"; readonly x: Expr; /** This has the type of `x`. */ readonly value: Expr }
   | ({ readonly kind: "update"; readonly x: Expr } & Update);
 
 /** Any directive in a function but `routine`, which is in the unit's list. */
@@ -118,13 +121,13 @@ export interface DirectiveStmt extends Node<"directive"> {
   readonly directive: Directive<Expr>;
   /** The statement that follows a construct, whatever it is. Undefined if there is none, which has been reported. */
   readonly body: Stmt | undefined;
-  /** For `atomic`: its access, or the two of a capture in order. Undefined if the body has no such form. */
+  /** The access of an `atomic` construct, or the two accesses of a capture in order. It is undefined after an error. */
   readonly atomic?: readonly AtomicForm[];
   /** Whether a directive that needs no statement is itself the body of an `if`, loop, label or construct. */
   readonly misplaced?: boolean;
 }
 
-/** `unknown` is what could not be read. */
+/** An `unknown` statement stands for code that could not be analysed. */
 export type Stmt =
   | (BlockStmt | DeclarationStmt | ExpressionStmt | IfStmt | WhileStmt | ForStmt | SwitchStmt | CaseStmt | LabelStmt)
   | (

@@ -15,23 +15,26 @@ import type { FunctionType, Type } from "./types.ts";
 export type Linkage = "none" | "internal" | "external" | "weak" | "shared" | "inline-only";
 
 interface SymbolBase {
-  /** As written, and unqualified. Empty if it has none. */
+  /** The unqualified name as it is written. It is empty for an unnamed symbol. */
   readonly name: string;
   /** The name in its definition, or else in its first declaration. */
   span: Span;
   linkage: Linkage;
-  /** Unique in the unit for whatever is not automatic: mangled, or an `asm` label, or `function.name` for a static local. */
+  /**
+   * Every symbol that is not automatic has a link name that is unique in the unit. It is a mangled name, an `asm`
+   * label, or `function.name` for a static local.
+   */
   linkName: string;
   /** Whether an evaluated expression or a directive names it. */
   used: boolean;
-  /** From the attribute of the same name: the `linkName` of a definition in this unit. */
+  /** The `linkName` of the definition in this unit that the attribute `alias` names. */
   alias?: string;
   section?: string;
-  /** From `aligned` or `_Alignas`. */
+  /** The alignment that `aligned` or `_Alignas` asks for. */
   alignment?: number;
   /** Whether other shared libraries can name it, and replace it. */
   visibility?: Visibility;
-  /** From the attribute `used`: it is kept even if nothing names it. */
+  /** Whether it has the attribute `used`, and so is emitted even if nothing refers to it. */
   retained?: boolean;
 }
 
@@ -42,21 +45,27 @@ export interface Variable extends SymbolBase {
   readonly storage: "automatic" | "parameter" | "static" | "thread";
   /** The function that declares it, unless it is at file scope or `extern`. */
   owner: FunctionSymbol | undefined;
-  /** Made by the compiler, as the length of a variable-length array is. No rule faults it. */
+  /**
+   * Whether the compiler created it, as it does the length of a variable-length array. No rule reports such a
+   * variable.
+   */
   readonly artificial: boolean;
   /** C++: where a static one was first declared. */
   declared?: Span;
   /** C++: it is built where its function's `indirect` result goes, and a `return` without a value returns it. */
   isResult?: boolean;
-  /** For a parameter declared as an array: that array. */
+  /** If a parameter was declared as an array, this is the array's type. */
   declaredType?: Type;
   /** Whether it has no initializer, and the linker merges it with others of its name. */
   common?: boolean;
   /** C++: from `init_priority`. */
   priority?: number;
-  /** C++: for a guard, the variable whose initialization it notes. */
+  /** C++: if this is a guard variable, the variable whose initialization it records. */
   guards?: Variable;
-  /** For static and thread storage: its value, zero where no part covers it. Undefined if it is defined elsewhere. */
+  /**
+   * The initial value of a static or thread-local variable. Bytes that no part covers are zero. It is undefined if
+   * another unit defines the variable.
+   */
   data?: readonly StaticPart[];
   /** The bytes that the initializer of a flexible array member adds to its size. */
   extraSize?: number;
@@ -68,12 +77,12 @@ export interface FunctionSymbol extends SymbolBase {
   readonly kind: "function";
   /** A later declaration may give it a prototype. */
   type: FunctionType;
-  /** With its namespaces and classes; the same as `name` in C. */
+  /** The name with its namespaces and classes. In C it equals `name`. */
   readonly qualifiedName: string;
   definition?: FunctionDefinition;
-  /** Where it was first declared. */
+  /** The name in its first declaration. */
   readonly declared: Span;
-  /** Starts at the first token of that declaration, a template's head included. */
+  /** This span starts at the first token of that declaration, including any template head. */
   readonly declarationStart: Span;
   /** Whether it was first declared in a system header, or is a builtin's library function. */
   readonly fromSystemHeader: boolean;
@@ -85,17 +94,23 @@ export interface FunctionSymbol extends SymbolBase {
   noInline?: boolean;
   alwaysInline?: boolean;
   returnsTwice?: boolean;
-  /** Set if it runs before `main`, or after. The default is 65535. */
+  /** These are set if the function runs before or after `main`. The default priority is 65535. */
   constructorPriority?: number;
   destructorPriority?: number;
-  /** Declared by the compiler: by a call in C, or as a special member or a builtin's library function. */
+  /**
+   * Whether the compiler declared it: for a call in C, as a special member, or as the library function behind a
+   * builtin.
+   */
   implicit?: boolean;
 }
 
 export interface FunctionDefinition {
-  /** From the first specifier to the closing brace. */
+  /** The span runs from the first specifier to the closing brace. */
   readonly span: Span;
-  /** One for each of `type`'s. An old-style definition's are artificial, and the body converts them. */
+  /**
+   * There is one variable for each parameter of `type`. In an old-style definition they are artificial, and the body
+   * converts them.
+   */
   readonly parameters: readonly Variable[];
   /** The symbol's own type, unless the definition is old-style. */
   readonly type: FunctionType;
@@ -113,7 +128,7 @@ export interface Label {
 
 export interface RoutineDirective {
   readonly directive: Directive<Expr>;
-  /** Undefined if it applies to nothing, or to something unknown. */
+  /** The target is undefined if the directive applies to nothing, or to something unknown. */
   readonly target: FunctionSymbol | undefined;
   /** Whether it has no name and stands before the function's definition. */
   readonly onDefinition: boolean;
@@ -121,7 +136,10 @@ export interface RoutineDirective {
   readonly within: FunctionSymbol | undefined;
 }
 
-/** `fp-folding` takes the rounding mode to be the default, and the exception flags to be unread. */
+/**
+ * An assumption that the optimizer may make. `fp-folding` assumes the default rounding mode, and that nothing
+ * reads the exception flags.
+ */
 export type Liberty = "strict-aliasing" | "strict-overflow" | "fp-contract" | "fp-folding";
 
 export interface TranslationUnit {
@@ -129,16 +147,19 @@ export interface TranslationUnit {
   readonly language: "c" | "c++";
   /** Every function, and every variable that is not automatic, in order of first declaration; unused ones too. */
   readonly symbols: readonly (Variable | FunctionSymbol)[];
-  /** In source order, at any scope. */
+  /** The `routine` directives of all scopes, in source order. */
   readonly routines: readonly RoutineDirective[];
-  /** The directives outside functions but for `routine`, in order. Only `declare` is legal there. */
+  /** The other directives outside functions, in source order. Only `declare` is legal there. */
   readonly directives: readonly Directive<Expr>[];
   /** Whether a header is missing or some code could not be read, so that a name may be declared unseen. */
   readonly incomplete: boolean;
-  /** What some part of it forbids, by an attribute or a pragma. All of it then goes without. */
+  /**
+   * The assumptions that an attribute or a pragma forbids anywhere in the unit. They are then forbidden in all of
+   * it.
+   */
   readonly forbidden: ReadonlySet<Liberty>;
   /** The text of each `asm` outside a function. */
   readonly assembly: readonly string[];
-  /** The pragmas that mean nothing to us: the text after `pragma`. */
+  /** The text after `pragma` of each pragma that we do not recognise. */
   readonly otherPragmas: readonly Span[];
 }

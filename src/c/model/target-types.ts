@@ -13,7 +13,7 @@ export interface TargetTypes {
   readonly vaList: Type;
   /** The record that `va_list` is, or is an array of. */
   readonly vaListRecord: RecordType;
-  /** What a parameter of the type `va_list` becomes. */
+  /** The adjusted type of a `va_list` parameter. */
   readonly vaListParameter: Type;
 }
 

@@ -12,7 +12,7 @@ interface TypeBase {
   readonly id: number;
   /** A set of `CONST`, `VOLATILE`, `RESTRICT` and `ATOMIC`. An array's are those of its elements. */
   readonly qualifiers: number;
-  /** Set by an `aligned` attribute on a typedef. */
+  /** An `aligned` attribute on a typedef sets this. */
   readonly alignment: number | undefined;
   /** The type without qualifiers or `alignment`. */
   readonly unqualified: Type;
@@ -65,24 +65,27 @@ export interface PointerType extends TypeBase {
   readonly form: "pointer" | "lvalue-reference" | "rvalue-reference" | "nullptr";
 }
 
-/** With neither `length` nor `extent` it is incomplete. */
+/** An array that has neither `length` nor `extent` is incomplete. */
 export interface ArrayType extends TypeBase {
   readonly kind: "array";
   readonly element: Type;
   readonly length: number | undefined;
-  /** For a variable length: the artificial `size_t` that holds it, declared by an ordinary statement before any use. */
+  /** The artificial `size_t` variable that holds a variable length. An ordinary statement declares it before any use. */
   readonly extent: Variable | undefined;
 }
 
 export interface FunctionType extends TypeBase {
   readonly kind: "function";
   readonly result: Type;
-  /** Adjusted and unqualified. A member function's first is `this`. */
+  /** The types are adjusted and unqualified. The first parameter of a member function is `this`. */
   readonly parameters: readonly Type[];
   readonly variadic: boolean;
   /** False for C's `f()`, which has no parameters here and is called with promoted arguments. */
   readonly prototyped: boolean;
-  /** C++: what follows the parameters in a type that the program spells. A function's own type has none. */
+  /**
+   * C++: the qualifiers and `noexcept` after the parameters of a type that the program spells. The type of a
+   * function symbol has no suffix.
+   */
   readonly suffix?: FunctionSuffix;
 }
 
@@ -109,7 +112,7 @@ export interface Enumeration {
   readonly span: Span;
   /** C++'s `enum class`. */
   readonly scoped: boolean;
-  /** C++: what it is promoted to, where that is not what its underlying type is. */
+  /** C++: the promoted type, if it differs from the promotion of the underlying type. */
   promoted?: IntegerType;
   enumerators?: readonly (readonly [name: string, value: bigint])[];
 }
@@ -121,7 +124,7 @@ export interface RecordDefinition {
   name: string | undefined;
   span: Span | undefined;
   complete: boolean;
-  /** In order of offset; zero-width bit-fields are left out. */
+  /** The fields are in order of offset. Zero-width bit-fields are left out. */
   fields: readonly Field[];
   size: number;
   alignment: number;
@@ -136,7 +139,7 @@ export interface RecordDefinition {
    * caller's temporary.
    */
   indirect: boolean;
-  /** It is one of GNU's vectors. Its one field is then the array of these. */
+  /** This is set for a GNU vector, whose only field is the array of its lanes. */
   lanes?: { readonly element: IntegerType | FloatType; readonly length: number };
   /** C++: it is the type of a lambda, and its fields are the captures. */
   closure?: boolean;
@@ -144,7 +147,10 @@ export interface RecordDefinition {
   isMutable?: boolean;
   /** Whether a member of it, at any depth, is `mutable`. */
   hasMutable?: boolean;
-  /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
+  /**
+   * C++: the functions that construct, copy and destroy the private copies that a clause asks for, if copying bytes
+   * is not enough.
+   */
   lifecycle?: {
     construct?: FunctionSymbol;
     /** Takes the new object, then the original. */
@@ -154,15 +160,15 @@ export interface RecordDefinition {
 }
 
 export interface Field {
-  /** Undefined for an anonymous struct or union, a padding bit-field, and a base class. */
+  /** An anonymous struct or union, a padding bit-field and a base class have no name. */
   readonly name: string | undefined;
   readonly type: Type;
   readonly span: Span | undefined;
-  /** In bytes. For a bit-field, of the byte that holds its lowest bit. */
+  /** The offset in bytes. For a bit-field, it is the offset of the byte that holds the lowest bit. */
   readonly offset: number;
   /** `start` is from 0 to 7. The bits of a packed record may reach past a unit of the field's type. */
   readonly bits?: { readonly start: number; readonly width: number };
-  /** What its address is known to be a multiple of; less than its type's alignment if it is packed. */
+  /** The alignment that the field's address is known to have. In a packed record it may be less than the type's. */
   readonly alignment: number;
   /** C++: the variable that a lambda captures in it by reference, or `this`. */
   readonly captures?: Variable;
@@ -177,19 +183,24 @@ export interface Field {
 type Own<T extends Type> = Omit<T, keyof TypeBase>;
 let nextId = 0;
 
-/** A type that equals no other. */
+/** Creates a type that is distinct from all others. */
 export function newType<T extends Type>(own: Own<T>): T {
   const common = { id: nextId++, qualifiers: 0, alignment: undefined, unqualified: undefined, derived: undefined };
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- No literal can refer to itself.
   const type = Object.assign(common, own) as unknown as T & { unqualified: Type };
   type.unqualified = type;
   return type;
 }
 
+/** Returns the type that `base` caches under a key, and creates it on first use. */
 export function intern<T extends Type>(base: Type, key: number | string, make: () => T): T {
-  const derived = (base.derived ??= new Map());
-  let type = derived.get(key);
-  if (!type) derived.set(key, (type = make()));
-  return type as T;
+  base.derived ??= new Map();
+  const cached = base.derived.get(key);
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- A key determines the kind of its type.
+  if (cached) return cached as T;
+  const type = make();
+  base.derived.set(key, type);
+  return type;
 }
 
 export function integer(name: IntegerName, size: number, signed: boolean, rank: number): IntegerType {
@@ -258,9 +269,10 @@ export function functionOf(
   variadic = false,
   prototyped = true,
 ): FunctionType {
-  let key = variadic ? "(..." : prototyped ? "(" : "(?";
+  let key = prototyped ? "(" : "(?";
+  if (variadic) key = "(...";
   for (const parameter of parameters) key += `,${parameter.id}`;
-  // Kept on a type of the unit's own if it has one, so that the built-in types do not keep the unit alive.
+  // The cache is on one of the unit's own types if possible, so that the built-in types do not keep the unit alive.
   return intern(parameters.find(isDeclared) ?? result, `${result.id}${key}`, () =>
     newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped }),
   );
@@ -276,7 +288,7 @@ export function withSuffix({ result, parameters, variadic }: FunctionType, suffi
   );
 }
 
-/** A function's type without its `noexcept`. Any other type is left as it is. */
+/** Removes `noexcept` from a function type. Returns any other type unchanged. */
 export function mayThrow(type: Type): Type {
   return type.kind === "function" && type.suffix ? withSuffix(type, { ...type.suffix, noThrow: false }) : type;
 }
@@ -293,7 +305,7 @@ function variant(type: Type, qualifiers: number, alignment: number | undefined):
   return intern(base, key, () => ({ ...base, id: nextId++, qualifiers, alignment, derived: undefined }));
 }
 
-/** The type with exactly these qualifiers. Functions and references take none. */
+/** Returns the type with exactly these qualifiers. Functions and references cannot be qualified. */
 export function withQualifiers(type: Type, qualifiers: number): Type {
   if (qualifiers === type.qualifiers || type.kind === "function" || type === unknownType) return type;
   if (isReference(type)) return type;
@@ -316,7 +328,7 @@ export function isReference(type: Type): type is ReferenceType {
   return type.kind === "pointer" && (type.form === "lvalue-reference" || type.form === "rvalue-reference");
 }
 
-/** The type of an expression that names something of this type. */
+/** Returns the type that a reference refers to, or any other type unchanged. */
 export function referent(type: Type): Type {
   return isReference(type) ? type.target : type;
 }
@@ -345,7 +357,7 @@ export function isVariablySized(type: Type): boolean {
   return type.kind === "array" && (type.extent !== undefined || isVariablySized(type.element));
 }
 
-/** What is left of a type without its array dimensions. */
+/** Strips all array dimensions from a type. */
 export function innermostElement(type: Type): Type {
   return type.kind === "array" ? innermostElement(type.element) : type;
 }

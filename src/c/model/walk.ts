@@ -81,11 +81,12 @@ function parts(node: ModelNode): readonly (ModelNode | undefined)[] {
     case "asm":
       return [...node.inputs, ...node.outputs].map((operand) => operand.expr);
     default:
-      return "left" in node ? [node.left, node.right] : "operand" in node ? [node.operand] : NONE;
+      if ("left" in node) return [node.left, node.right];
+      return "operand" in node ? [node.operand] : NONE;
   }
 }
 
-/** In order of evaluation. The operands of a directive's clauses are not among them. */
+/** Returns a node's children in order of evaluation. They do not include the operands of a directive's clauses. */
 export function childrenOf(node: ModelNode): ModelNode[] {
   return parts(node).filter((part) => part !== undefined);
 }
@@ -96,25 +97,36 @@ export function walk(root: ModelNode, visit: (node: ModelNode) => boolean | void
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (visit(node) === false) continue;
     const below = parts(node);
-    for (let at = below.length - 1; at >= 0; at--) if (below[at]) pending.push(below[at]!);
+    for (let at = below.length - 1; at >= 0; at--) {
+      const part = below[at];
+      if (part) pending.push(part);
+    }
   }
 }
 
-/** Whether a jump from outside may land in it. */
-export function canBeJumpedInto(statement: Stmt | undefined): boolean {
+/** Whether a node, or any node below it, passes a test. */
+export function containsNode(root: ModelNode, test: (node: ModelNode) => boolean): boolean {
   let found = false;
-  if (statement) walk(statement, ({ kind }) => !(found ||= kind === "label" || kind === "case"));
-  return found;
-}
-
-/** Whether evaluating an expression may do more than give a value. */
-export function mayHaveEffects(expr: Expr): boolean {
-  let found = false;
-  walk(expr, ({ kind }) => {
-    found ||= EFFECTS.has(kind);
+  walk(root, (node) => {
+    found ||= test(node);
     return !found;
   });
   return found;
+}
+
+/** Whether a node has an error, or has a type that we could not determine. */
+export function isUnknown(node: ModelNode): boolean {
+  return node.kind === "unknown" || ("type" in node && node.type.kind === "unknown");
+}
+
+/** Whether a statement contains a label or a case that a jump from outside could reach. */
+export function canBeJumpedInto(statement: Stmt | undefined): boolean {
+  return statement !== undefined && containsNode(statement, ({ kind }) => kind === "label" || kind === "case");
+}
+
+/** Whether evaluating an expression may have side effects. */
+export function mayHaveEffects(expr: Expr): boolean {
+  return containsNode(expr, ({ kind }) => EFFECTS.has(kind));
 }
 
 const EFFECTS = new Set<ModelNode["kind"]>([

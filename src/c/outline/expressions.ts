@@ -42,7 +42,7 @@ export class ExpressionOutliner {
     private readonly statement: (statement: Stmt) => void,
   ) {}
 
-  /** Follows a chain of operators with a loop, since it may be very long. */
+  /** Records the accesses of evaluating an expression. A chain of operators may be very long, so a loop follows it. */
   value(expr: Expr): void {
     const chain: (Expr & { right: Expr })[] = [];
     for (;;) {
@@ -67,7 +67,7 @@ export class ExpressionOutliner {
       case "float":
         return;
       case "load":
-        // Whoever gets a pointer that lay inside some data may write through it.
+        // A pointer that is loaded from inside some data escapes, since its user may write through it.
         return this.place(
           expr.operand,
           expr.type.kind === "pointer" && expr.operand.kind !== "variable" ? "escape" : "read",
@@ -143,7 +143,7 @@ export class ExpressionOutliner {
     this.place(target, "write");
   }
 
-  /** An lvalue. */
+  /** Records an access to an lvalue. */
   private place(expr: Expr, mode: Mode, whole = true, details: AccessDetails = {}): void {
     const parts = details.parts ?? ((): Part[] => partsOf(expr, this.symbols));
     switch (expr.kind) {
@@ -169,7 +169,7 @@ export class ExpressionOutliner {
     }
   }
 
-  /** What a pointer points to. */
+  /** Records an access to the object that a pointer points to. */
   private pointee(pointer: Expr, mode: Mode, details?: AccessDetails): void {
     switch (pointer.kind) {
       case "load":
@@ -187,7 +187,7 @@ export class ExpressionOutliner {
   }
 }
 
-/** The array variable that an argument passes, if it passes one. */
+/** Returns the array variable that an argument passes, if there is one. */
 function arrayIn(argument: Expr | undefined): Expr | undefined {
   const written = argument && asWritten(argument);
   return written?.kind === "variable" && written.type.kind === "array" ? written : undefined;
@@ -197,7 +197,7 @@ function combinationIn(value: Expr): Combination<Expr> | undefined {
   const expr = asWritten(value);
   if (expr.kind === "call") {
     const name = directCallee(expr)?.name ?? "";
-    // This decides only what to warn of, so any `max` or `min` is taken at its word.
+    // The result only decides which warnings appear, so any function named `max` or `min` is trusted.
     const operator = name === "max" || name === "min" ? name : libraryFunction(name)?.computes;
     return (
       operator && { operator, operands: expr.arguments.map((each) => (each.kind === "address" ? each.operand : each)) }

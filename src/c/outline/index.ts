@@ -58,7 +58,7 @@ export function outlineUnit(unit: TranslationUnit): Outline {
   };
 }
 
-/** `pragma` is the text after `#pragma`. */
+/** Recognises a misspelled `#pragma acc`. `pragma` is the text after `#pragma`. */
 function lookalike(pragma: Span): Outline["lookalikes"] {
   const [start = "", word = ""] = /^\s*(\w+)/.exec(spanText(pragma)) ?? [];
   if (distance(word.toLowerCase().replace(/^open/, ""), "acc") > 1 || word.toLowerCase() === "gcc") return [];

@@ -27,7 +27,7 @@ export function outlineBody(definition: FunctionDefinition, symbols: Symbols): N
 class StatementOutliner {
   readonly writer = new OutlineWriter();
   private readonly expressions: ExpressionOutliner;
-  /** By C's label or `case`. */
+  /** The keys are C's labels and `case` statements. */
   private readonly labels = new Interned<object, Label>(newLabel);
   private targets: { break?: Label; continue?: Label } = {};
 
@@ -101,7 +101,7 @@ class StatementOutliner {
     this.writer.add({ kind: "jump", verb, span, target });
   }
 
-  /** The arms of an `else if` chain come side by side, since it may be very long. */
+  /** The arms of an `else if` chain become sibling branches, since the chain may be very long. */
   private conditional(first: IfStmt): void {
     this.expressions.value(first.condition);
     let rest: Stmt | undefined = first;
@@ -205,7 +205,10 @@ function countIn(statement: Stmt): number {
   return statement.kind === "block" ? statement.statements.reduce((sum, inner) => sum + countIn(inner), 0) : 1;
 }
 
-/** Undefined unless it is a literal, perhaps converted or negated. A macro or a C++ constant is one by now. */
+/**
+ * Returns the truth of a condition that is a literal, perhaps converted or negated. Macros and C++ constants have
+ * become literals by now.
+ */
 function truthOf(condition: Expr): boolean | undefined {
   if (condition.kind === "integer") return condition.value !== 0n;
   const keepsTruth = condition.kind === "convert" && !condition.explicit;

@@ -6,7 +6,10 @@ import type { CanonicalLoop } from "../model/loops.ts";
 import { walk } from "../model/walk.ts";
 import { constantOf, type Symbols } from "./symbols.ts";
 
-/** Undefined unless it is a variable with only subscripts after it. Only the first may follow a pointer. */
+/**
+ * Describes an element of a variable. Returns undefined unless only subscripts follow the variable, of which only
+ * the first may index a pointer.
+ */
 export function elementOf(expr: Expr, symbols: Symbols): Element | undefined {
   const subscripts: Subscript[] = [];
   let part = expr;

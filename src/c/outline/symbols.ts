@@ -12,7 +12,10 @@ export function isFromLibrary(symbol: FunctionSymbol): boolean {
   return symbol.fromSystemHeader === true;
 }
 
-/** `decode` also copies, so that no name in a summary holds on to the preprocessed text that it was cut from. */
+/**
+ * Converts symbols for the outline. `decode` copies each name, so that a summary does not keep the preprocessed
+ * text alive.
+ */
 export class Symbols {
   private readonly directives: Directive<Expr>[] = [];
 
@@ -39,7 +42,7 @@ export class Symbols {
       span: symbol.span,
       linkName: decode(symbol.linkName),
       exported: linkage !== "internal" && linkage !== "none",
-      origin: isFromLibrary(symbol) ? "library" : implicit && !definition ? "unknown" : "program",
+      origin: originOf(symbol),
       hasHiddenBody: isFromLibrary(symbol) && definition !== undefined,
       infersLevel: lambda,
       routines: [],
@@ -78,7 +81,7 @@ export class Symbols {
       if (part.kind === "section") ranges.push(rangeOf(part));
       // In a member function or a lambda, a member of `*this` is named as a variable is.
       throughMember ||= part.kind === "member" && !isThisObject(part.base);
-      const base = "base" in part ? part.base : "pointer" in part ? part.pointer : "operand" in part && part.operand;
+      const base = containerOf(part);
       if (!base) return undefined;
       part = asWritten(base);
     }
@@ -97,7 +100,19 @@ export class Symbols {
   }
 }
 
-/** People know a lambda by the variable that it initializes. */
+function originOf(symbol: FunctionSymbol): outline.Procedure["origin"] {
+  if (isFromLibrary(symbol)) return "library";
+  return symbol.implicit && !symbol.definition ? "unknown" : "program";
+}
+
+/** Returns the operand from which a member, an element or a section is selected. */
+function containerOf(part: Expr): Expr | undefined {
+  if ("base" in part) return part.base;
+  if ("pointer" in part) return part.pointer;
+  return "operand" in part ? part.operand : undefined;
+}
+
+/** Returns the name of the variable that a lambda initializes, since users know the lambda by that name. */
 function closureName({ definition, span }: FunctionSymbol): string | undefined {
   const { source, start } = definition?.span ?? span;
   return /(\w+)\s*=\s*$/.exec(source.text.slice(Math.max(0, start - 100), start))?.[1];
@@ -106,7 +121,8 @@ function closureName({ definition, span }: FunctionSymbol): string | undefined {
 function storageOf({ storage, owner, artificial, readOnly, data }: Variable): outline.Variable["storage"] {
   if (artificial || (readOnly && data)) return "constant";
   if (storage === "automatic") return storage;
-  return storage === "parameter" ? "argument" : owner ? "static" : "global";
+  if (storage === "parameter") return "argument";
+  return owner ? "static" : "global";
 }
 
 export function constantOf(expr: Expr): number | undefined {

@@ -1,12 +1,16 @@
-/** All that the semantics of C ask of C++. cpp/index.ts gives it, and each function is described where it is defined. */
+/**
+ * The one interface through which the semantics of C reach C++. cpp/index.ts implements it, and each function is
+ * described where it is defined.
+ */
 import type { Directive } from "../../openacc/model.ts";
 import type { Diagnostic, Note } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
-import { SyntaxNode } from "../../syntax/tree.ts";
+import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { CallExpr, Element, Expr } from "../model/expressions.ts";
 import type { Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import type { FunctionSuffix, Type } from "../model/types.ts";
+import type * as Syntax from "../syntax/nodes.ts";
 import type { Evaluator } from "./constants/evaluate.ts";
 import type { Place, Value } from "./constants/values.ts";
 import type { Tree } from "./declarations/initializers.ts";
@@ -22,16 +26,21 @@ export interface CppSemantics {
   lateDiagnostics(sema: Sema): Diagnostic[];
 
   // Declarations
-  cppItem(sema: Sema, node: SyntaxNode, out: Stmt[]): void;
-  classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[], alone: boolean): Type;
-  cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type;
-  cppTypeSpecifier(sema: Sema, node: SyntaxNode): Type;
+  cppItem(sema: Sema, node: Syntax.Declaration | Syntax.BlockDeclaration, out: Stmt[]): void;
+  classSpecifier(
+    sema: Sema,
+    node: Syntax.RecordSpecifier,
+    trailing: readonly Syntax.AttributeSpecifier[],
+    alone: boolean,
+  ): Type;
+  cppEnumSpecifier(sema: Sema, node: Syntax.EnumSpecifier, trailing: readonly Syntax.AttributeSpecifier[]): Type;
+  cppTypeSpecifier(sema: Sema, node: Syntax.NamedType): Type;
   typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined;
-  cppParameters(sema: Sema, node: SyntaxNode, defaults: Map<Variable, SyntaxNode>): Variable[];
-  endsInEllipsis(sema: Sema, node: SyntaxNode): boolean;
-  afterParameters(parameters: Scope, declarator: SyntaxNode): Scope;
-  readSuffix(sema: Sema, declarator: SyntaxNode): FunctionSuffix;
-  declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode): Type;
+  cppParameters(sema: Sema, node: Syntax.ParameterDeclaration, defaults: Map<Variable, SyntaxNode>): Variable[];
+  endsInEllipsis(sema: Sema, node: Syntax.ParameterDeclaration): boolean;
+  afterParameters(parameters: Scope, declarator: Syntax.FunctionDeclarator): Scope;
+  readSuffix(sema: Sema, declarator: Syntax.FunctionDeclarator): FunctionSuffix;
+  declaredMemberPointer(sema: Sema, member: Type, node: Syntax.PointerDeclarator): Type;
   expand(sema: Sema, pattern: SyntaxNode, each: () => void): unknown;
   useFunction(sema: Sema, symbol: FunctionSymbol, span: Span): void;
 
@@ -59,11 +68,11 @@ export interface CppSemantics {
   conditionalOperator(sema: Sema, condition: Expr, first: Expr, second: Expr, span: Span): Expr;
 
   // Statements
-  cppStatement(sema: Sema, node: SyntaxNode): Stmt | undefined;
-  cppSimpleStatement(sema: Sema, node: SyntaxNode, out: Stmt[]): void;
-  hasCppCondition(node: SyntaxNode): boolean;
-  iteratorLoop(sema: Sema, node: SyntaxNode): Stmt | undefined;
-  cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt;
+  cppStatement(sema: Sema, node: Syntax.BlockItem): Stmt | undefined;
+  cppSimpleStatement(sema: Sema, node: Syntax.SimpleStatement, out: Stmt[]): void;
+  hasCppCondition(node: Syntax.IfStatement): boolean;
+  iteratorLoop(sema: Sema, node: Syntax.ForStatement): Stmt | undefined;
+  cppReturn(sema: Sema, body: Body, node: Syntax.ReturnStatement): Stmt;
 
   // Constant evaluation
   invoke(evaluator: Evaluator, call: CallExpr, result: Place): void;
@@ -71,7 +80,7 @@ export interface CppSemantics {
   runAll(evaluator: Evaluator, statements: readonly Stmt[]): unknown;
 
   // Directives
-  noteAssociatedLoops(sema: Sema, directive: Directive<Expr>, node: SyntaxNode | undefined): void;
+  noteAssociatedLoops(sema: Sema, directive: Directive<Expr>, node: Syntax.BlockItem | undefined): void;
   containerElements(sema: Sema, container: Expr): Expr | undefined;
   procedureOperand(sema: Sema, node: SyntaxNode): Expr;
   routineTargets(sema: Sema, directive: Directive<Expr>, expr: Expr): FunctionSymbol[] | undefined;

@@ -1,4 +1,7 @@
-/** Where analysis stands. Work that is done in another place has a frame of its own, and so cannot disturb this one. */
+/**
+ * The context of the code that is being analysed. Analysis that jumps elsewhere, as to instantiate a template,
+ * gets a new frame, and so cannot disturb this one.
+ */
 import type { Directive } from "../../openacc/model.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
@@ -10,19 +13,19 @@ import type { Body } from "./sema.ts";
 
 export class Frame {
   body: Body | undefined = undefined;
-  /** Within `sizeof` and its like, where naming something does not use it. */
+  /** Whether this is an unevaluated operand, as of `sizeof`, where naming a symbol does not use it. */
   unevaluated = false;
-  /** Within a clause's variable, where sections are allowed. */
+  /** Whether this is a variable in a clause, where sections are allowed. */
   inClause = false;
-  /** Collects wrong readings, if the piece at hand can be parsed again. */
+  /** This collects the parser's misreadings, if the current piece of syntax can be parsed again. */
   misreadings: Misreading[] | undefined = undefined;
-  /** The declarations of the array lengths that the declarator or type name at hand computes. */
+  /** The declarations of the variable array lengths that the current declarator or type name computes. */
   extents: Stmt[] = [];
   /** Unnamed `routine` directives that wait for their function. */
   pendingRoutines: Directive<Expr>[] = [];
-  /** Whether the full expression at hand has made a temporary that needs a destructor. */
+  /** Whether the current full expression has created a temporary that needs a destructor. */
   hasTemporaries = false;
-  /** C++: within `extern "C"`. */
+  /** C++: whether this is within `extern "C"`. */
   cLinkage = false;
   /** C++: how many class definitions are open, and the bodies that wait for them all to close. */
   openClasses = 0;
@@ -39,7 +42,10 @@ export class Frame {
   }
 }
 
-/** Set where an error is a substitution failure. A valid program can observe those, so more is checked there. */
+/**
+ * Returns a name only where an error is a substitution failure. A valid program can observe such failures, so the
+ * checks are stricter there.
+ */
 export function substitutedName({ frame }: { readonly frame: Frame }): string | undefined {
   return frame.attempt?.substituted;
 }

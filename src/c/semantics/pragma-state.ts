@@ -1,4 +1,4 @@
-/** What the pragmas of a unit say, by position. */
+/** Records the settings of a unit's pragmas by their position in the text. */
 import type { Visibility } from "../../source/options.ts";
 import { lastAtOrBefore, type Span } from "../../source/text.ts";
 
@@ -32,7 +32,7 @@ class Setting<T> {
 export class Pragmas {
   readonly packing = new Setting<number>();
   readonly visibility = new Setting<Visibility>();
-  /** By link name: where it is made weak, and what it is then an alias of. */
+  /** The `weak` pragmas by link name, each with its position and the target of any alias. */
   readonly weak = new Map<string, { readonly span: Span; readonly target: string | undefined }>();
   readonly renamed = new Map<string, string>();
 }

@@ -2,29 +2,40 @@
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { Hint } from "../syntax/hints.ts";
-import { type Entry } from "../syntax/reader.ts";
+import type { Pieces } from "../syntax/reader.ts";
 import type { Sema } from "./sema.ts";
 
 export interface Misreading {
   readonly hint: Hint;
-  /** What to report if the other reading does not parse. */
+  /** The error to report if the other reading does not parse. */
   readonly span: Span;
   readonly message: string;
 }
 
-/** Notes that the byte at `offset` must be read another way. The caller goes on with something unknown. */
+/** Notes that the byte at `offset` must be parsed another way. The caller continues with an unknown result. */
 export function misread(sema: Sema, span: Span, offset: number, byte: number, message: string): void {
   if (sema.frame.misreadings) sema.frame.misreadings.push({ hint: [offset, byte], span, message });
   else sema.error("syntax", span, message);
 }
 
-/** Analyses a piece, and again with hints until its reading agrees with scope. `analyse` must declare nothing. */
-export function settle<T>(sema: Sema, node: SyntaxNode, entry: Entry, analyse: (sema: Sema, node: SyntaxNode) => T): T {
+/**
+ * Analyses a piece of syntax, and parses and analyses it again with hints until its reading agrees with scope.
+ *
+ * The diagnostics of a rejected reading are dropped. Nothing else is undone, so `analyse` must declare nothing. The loop
+ * ends because each round must add a hint at a new offset, and the piece has only so many.
+ */
+export function settle<T, Entry extends keyof Pieces, Node extends SyntaxNode>(
+  sema: Sema,
+  node: Node,
+  entry: Entry,
+  analyse: (sema: Sema, node: NoInfer<Node> | Pieces[Entry]) => T,
+): T {
   const { diagnostics } = sema;
   const outer = sema.frame.misreadings;
   const reports = diagnostics.all.length;
   const { errorCount } = diagnostics;
-  const found: Misreading[] = (sema.frame.misreadings = []);
+  const found: Misreading[] = [];
+  sema.frame.misreadings = found;
   let result = analyse(sema, node);
   for (let settled = 0; found.length > settled;) {
     const hints = found.map(({ hint }) => hint);
@@ -44,7 +55,10 @@ export function settle<T>(sema: Sema, node: SyntaxNode, entry: Entry, analyse: (
   return result;
 }
 
-/** Runs work that cannot be repeated, so that no piece around it is parsed again on its account. */
+/**
+ * Runs work that cannot be repeated, such as a declaration. A misreading inside it does not cause the enclosing
+ * piece to be parsed again.
+ */
 export function once<T>(sema: Sema, work: () => T): T {
   const outer = sema.frame.misreadings;
   sema.frame.misreadings = undefined;

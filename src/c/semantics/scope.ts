@@ -3,7 +3,6 @@ import type { Span } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
-import type { Callable, ClassInfo, CppEntity } from "./cpp/entities.ts";
 
 export interface TypeEntity {
   readonly kind: "type";
@@ -18,7 +17,12 @@ export interface ValueEntity {
   readonly span: Span | undefined;
 }
 
-export type Entity = Variable | FunctionSymbol | TypeEntity | ValueEntity | CppEntity;
+/** The kinds of entity that a name may refer to. cpp/entities.ts adds those of C++. */
+export interface Entities {
+  readonly c: Variable | FunctionSymbol | TypeEntity | ValueEntity;
+}
+
+export type Entity = Entities[keyof Entities];
 
 /**
  * The file is a `namespace`. `parameters` is a prototype's scope, and becomes the outermost one of a definition.
@@ -32,21 +36,20 @@ export class Scope {
   tags: Map<string, Type> | undefined = undefined;
   /** A library's declarations that are read only when their name is first looked for. */
   waiting: Map<string, (() => void)[]> | undefined = undefined;
-  /** A namespace's, other than the file's. */
+  /** The name of a namespace. The file's scope has none. */
   name?: string;
-  /** The class whose members these are, or the function whose parameters. */
-  owner?: ClassInfo;
+  /** The function whose parameters this scope holds. */
   function?: FunctionSymbol;
   bases?: Scope[];
   /** The bases that a template names through its parameters. */
   dependentBases?: Scope[];
-  /** An inline namespace's, from the attribute `abi_tag`. */
+  /** The tags of an inline namespace, from the attribute `abi_tag`. */
   abiTags?: readonly string[];
   /** Whether it has a virtual base, directly or not. */
   sharesBases?: boolean;
   /** The inline and unnamed namespaces within it. */
   inlines?: Scope[];
-  /** What `using namespace` names here. */
+  /** The namespaces that the `using namespace` directives of this scope nominate. */
   usings?: Scope[];
 
   constructor(
@@ -64,7 +67,8 @@ export class Scope {
   }
 
   set(name: string, entity: Entity): void {
-    (this.names ??= new Map()).set(name, entity);
+    this.names ??= new Map();
+    this.names.set(name, entity);
     // A class's own name has no span, and is public.
     const { owner } = this;
     if (owner && owner.access !== "public" && entity.kind === "type" && entity.span)
@@ -72,7 +76,8 @@ export class Scope {
   }
 
   setTag(name: string, type: Type): void {
-    (this.tags ??= new Map()).set(name, type);
+    this.tags ??= new Map();
+    this.tags.set(name, type);
   }
 }
 
@@ -84,7 +89,7 @@ function merged(first: Entity | undefined, second: Entity | undefined): Entity |
   return { ...first, functions: [...new Set([...first.functions, ...second.functions])] };
 }
 
-/** In a scope itself, its inline namespaces, or else its bases. */
+/** Looks for a name in a scope and its inline namespaces, and then in its base classes. */
 function find(scope: Scope, name: string, accept: Filter | undefined, dependent: boolean): Entity | undefined {
   let found = scope.own(name);
   if (found && accept && !accept(found)) {
@@ -103,14 +108,17 @@ export function basesOf(scope: Scope, dependent = true): Scope[] {
   return [...(scope.bases ?? []), ...((dependent && scope.dependentBases) || [])];
 }
 
-/** Of the classes at or above these that declare a name, those that no other hides by being derived from them. */
+/**
+ * Returns the classes at or above `bases` that declare a name, except those that a derived class hides by
+ * declaring it too.
+ */
 function dominant(bases: readonly Scope[], name: string): Scope[] {
   const lineage = (scope: Scope): Scope[] => [scope, ...basesOf(scope).flatMap(lineage)];
   const declaring = bases.flatMap(lineage).filter((scope) => scope.own(name));
   return declaring.filter((scope) => !declaring.some((other) => other !== scope && lineage(other).includes(scope)));
 }
 
-/** The namespaces that a scope's `using namespace` directives bring in, and theirs in turn. */
+/** Returns the namespaces that a scope's `using namespace` directives nominate, directly or not. */
 function nominated(scope: Scope, all = new Set<Scope>()): Set<Scope> {
   for (const inner of scope.inlines ?? []) nominated(inner, all);
   for (const used of scope.usings ?? []) if (!all.has(used)) nominated(used, all.add(used));
@@ -124,17 +132,20 @@ function firstDeclaredAt(entity: Entity): number {
   return ((entity.kind === "variable" && entity.declared) || entity.span)?.start ?? 0;
 }
 
-export const declarationOffset = (one: Callable): number => (one.kind === "function" ? one.declared : one.span).start;
+type Overload = FunctionSymbol | { readonly kind: "function-template"; readonly span: Span };
+
+export const declarationOffset = (one: Overload): number => (one.kind === "function" ? one.declared : one.span).start;
 
 function encloses(outer: Scope, inner: Scope | undefined): boolean {
   return inner !== undefined && (inner === outer || encloses(outer, inner.parent));
 }
 
 /**
- * Looks up an unqualified name. A nominated namespace's names count as those of the nearest one around both it and the directive.
+ * Looks up an unqualified name. The names of a nominated namespace appear in the nearest namespace that encloses both it
+ * and the `using` directive.
  *
- * Templates are analysed late, when their namespaces have more names than they had at the offset `usedAt`. Such a name, like
- * one in a dependent base, is found only if no other is.
+ * Templates are analysed late, when their namespaces have more names than they had at the offset `usedAt`. A name that was
+ * declared later is found only if no other is, and so is a name in a dependent base.
  */
 export function lookUp(from: Scope, name: string, accept?: Filter, usedAt = Infinity): Entity | undefined {
   let used: Set<Scope> | undefined;
@@ -153,7 +164,7 @@ export function lookUp(from: Scope, name: string, accept?: Filter, usedAt = Infi
   return lastResort;
 }
 
-/** A name after `::` or `.`. */
+/** Looks up a qualified name, which follows `::` or `.`. */
 export function lookUpIn(scope: Scope, name: string, accept?: Filter): Entity | undefined {
   const direct = find(scope, name, accept, true);
   return (

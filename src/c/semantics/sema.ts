@@ -1,10 +1,11 @@
-/** The state of one unit's analysis, which every part of semantics shares, and its ways of reporting. */
+/** The state that all parts of the semantics share during the analysis of one unit, and the ways to report errors. */
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
 import { Budget } from "../../source/budget.ts";
 import { chosenTarget, type CpuTarget } from "../../source/cpu-targets.ts";
 import { InputError, type Diagnostics, type Note } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import type { Visibility } from "../../source/options.ts";
 import type { RuleName } from "../../source/rules.ts";
 import { decode, type Span } from "../../source/text.ts";
@@ -17,10 +18,10 @@ import { targetTypes, type TargetTypes } from "../model/target-types.ts";
 import type { Type } from "../model/types.ts";
 import { Reader } from "../syntax/reader.ts";
 import type { CppSemantics } from "./cpp-semantics.ts";
-import type { Closure } from "./cpp/entities.ts";
 import { Frame } from "./frame.ts";
 import { OpenMpState } from "./openmp/state.ts";
 import { Pragmas } from "./pragma-state.ts";
+import type { Recursion, VectorSemantics } from "./recursion.ts";
 import { Scope, type ScopeKind } from "./scope.ts";
 
 const DEEPEST_NESTING = 1000;
@@ -29,17 +30,17 @@ const DEEPEST_NESTING = 1000;
 export interface Body {
   readonly symbol: FunctionSymbol;
   readonly labels: Label[];
-  /** The innermost last. Only a block with `__label__` adds one. */
+  /** The scopes of labels, with the innermost last. Only a block with `__label__` adds one. */
   readonly labelScopes: Map<string, Label>[];
   /** How many loops are open, and how many statements that `break` may leave. */
   loops: number;
   breakable: number;
   openSwitch: { readonly type: Type; readonly cases: CaseStmt[] } | undefined;
-  /** C++: the first parameter of a member function; for a lambda, its closure; and the result before any deduction. */
+  /** C++: the `this` parameter of a member function. */
   self?: Variable;
-  closure?: Closure;
-  /** C++: for a constructor or destructor of a class with virtual bases, the tables of a base, or null in a whole object. */
+  /** C++: in a constructor or destructor of a class with virtual bases, a base's tables. It is null for a whole object. */
   baseTables?: Variable;
+  /** C++: the result type as it was declared, before any deduction. */
   declaredResult?: Type;
   /** C++: each `return` so far, with the local object that it names, if it names one. */
   returns?: { readonly statement: ReturnStmt; readonly variable: Variable | undefined }[];
@@ -60,13 +61,13 @@ export class Sema {
   readonly routines: RoutineDirective[] = [];
   readonly directives: Directive<Expr>[] = [];
   readonly assembly: string[] = [];
-  /** Where the text of each directive that has been read starts. */
+  /** The start offsets of the directives that have been read. */
   readonly directivesRead = new Set<number>();
   /** Whether a name may have been declared in something that we could not read. */
   incomplete: boolean;
   readonly forbidden = new Set<Liberty>();
 
-  /** What has linkage, by its name before any `asm` label, so that all scopes' declarations of it meet. */
+  /** The symbols with linkage, by their names before any `asm` label. The declarations in all scopes share them. */
   readonly linked = new Map<string, Variable | FunctionSymbol>();
   /** The initializers of the variables that never change, for constant expressions to read. */
   readonly constants = new Map<Variable, Expr>();
@@ -81,7 +82,7 @@ export class Sema {
   readonly pragmas = new Pragmas();
   /** The classes and namespaces that have the attribute `visibility`. */
   readonly visibleScopes: { readonly span: Span; readonly visibility: Visibility }[] = [];
-  /** Where each piece of text starts whose attributes have been checked. */
+  /** The start offsets of the trees whose attributes have been checked. */
   readonly attributesChecked = new Set<number>();
 
   /** The start offsets of the items that have syntax errors. */
@@ -92,18 +93,18 @@ export class Sema {
   constructor(
     readonly text: Preprocessed,
     readonly context: FrontEndContext,
-    /** Undefined in C. */
+    readonly recursion: Recursion,
+    readonly vectors: VectorSemantics,
+    /** This is undefined in C. */
     readonly cpp: CppSemantics | undefined,
   ) {
     this.target = chosenTarget(context);
     this.types = targetTypes(this.target, context.options.signedChar);
     this.budget = new Budget(context.environment);
     this.isCpp20 = cpp !== undefined && /\+\+2/.test(context.options.standard ?? "");
-    this.reader = new Reader(
-      context.parser,
-      this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17",
-      (offset) => text.inSystemHeader(offset),
-    );
+    const cppDialect = this.isCpp20 ? "c++20" : "c++17";
+    const language = context.options.language === "c" ? "c" : cppDialect;
+    this.reader = new Reader(context.parser, language, (offset) => text.inSystemHeader(offset));
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;
   }
@@ -114,6 +115,11 @@ export class Sema {
 
   get body(): Body | undefined {
     return this.frame.body;
+  }
+
+  /** The current function's body, for code that runs only inside one, such as the analysis of a statement. */
+  get enclosingBody(): Body {
+    return known(this.frame.body, "the enclosing function");
   }
 
   /** Whether the language is C++17 or later. */
@@ -130,7 +136,10 @@ export class Sema {
     this.diagnostics.error(rule, span, message, notes);
   }
 
-  /** Reports that operands do not suit their operation, unless one is unknown, and stands in for the result. */
+  /**
+   * Reports a type error, unless the type of one of `parts` is unknown. Returns an unknown expression to use as the
+   * result.
+   */
   mistyped(span: Span, message: string, ...parts: Expr[]): Expr {
     if (!parts.some((part) => involvesUnknown(part.type))) this.error("type", span, message);
     return unknownExpr(span, parts);
@@ -144,13 +153,13 @@ export class Sema {
     return this.text.inSystemHeader(span.start);
   }
 
-  /** `alias` is GCC's name for the warning. */
+  /** Warns of an extension, except in a system header. `alias` is GCC's name for the warning. */
   extension(span: Span, message: string, alias?: string): void {
     if (!this.inLibrary(span))
       this.diagnostics.report({ rule: "portability", severity: "warning", span, message, alias });
   }
 
-  /** Reports valid code that we cannot compile, and stands in for it. */
+  /** Reports valid code that we cannot compile. Returns an unknown expression to use in its place. */
   unsupported(span: Span, what: string, ...parts: Expr[]): Expr {
     this.diagnostics.unsupported(span, what);
     return unknownExpr(span, parts);
@@ -198,14 +207,17 @@ export class Sema {
     this.depth--;
   }
 
-  /** `stem`, with a number added if it has been asked for before. */
+  /** Returns `stem`, with a number appended if it has been requested before. */
   uniqueName(stem: string): string {
     const count = this.nameCounts.get(stem) ?? 0;
     this.nameCounts.set(stem, count + 1);
     return count === 0 ? stem : `${stem}.${count}`;
   }
 
-  /** A variable without linkage, in no scope yet. One without a name is artificial. */
+  /**
+   * Creates a variable without linkage, and does not add it to a scope. An unnamed variable is artificial by
+   * default.
+   */
   newVariable(name: string, type: Type, span: Span, storage: Variable["storage"], artificial = name === ""): Variable {
     const owner = this.body?.symbol;
     return {
@@ -234,7 +246,7 @@ export function involvesUnknown(type: Type): boolean {
   return type.kind === "unknown";
 }
 
-/** A name or a type, quoted for a message. */
+/** Quotes a name or a type for a message. */
 export function quoted(subject: string | Type): string {
   return `'${typeof subject === "string" ? decode(subject) : describeType(subject)}'`;
 }

@@ -2,25 +2,60 @@
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
 import { Diagnostics, InputError, type Diagnostic } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { boolExpr, convert } from "../model/build.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { itemsOf, reportFaults } from "../syntax/faults.ts";
-import type { CppSemantics } from "./cpp-semantics.ts";
-import { declaration, fileAssembly, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
+import { typed } from "../syntax/kinds.ts";
+import type * as Syntax from "../syntax/nodes.ts";
+import { blockDirective } from "./acc/constructs.ts";
 import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
-import { functionDefinition } from "./declarations/functions.ts";
+import type { CppSemantics } from "./cpp-semantics.ts";
 import { checkAttributes } from "./declarations/attributes.ts";
+import { declaration, fileAssembly, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
+import { typeName, typeOrExpression } from "./declarations/declarators.ts";
+import { functionDefinition } from "./declarations/definitions.ts";
+import { enumSpecifier } from "./declarations/enumerations.ts";
 import { finishLinkage } from "./declarations/linkage.ts";
 import { pragmaOutsideBlocks, readPragmas } from "./declarations/pragmas.ts";
-import { checkVectorPassing } from "./expressions/vectors.ts";
-import { Sema } from "./sema.ts";
+import { recordSpecifier } from "./declarations/records.ts";
 import { completeTentative } from "./declarations/variables.ts";
+import { analyseExpression } from "./expressions/dispatch.ts";
+import { bitCast } from "./expressions/queries.ts";
+import {
+  checkVectorPassing,
+  isLaxConversion,
+  isVectorCast,
+  vectorOperation,
+  vectorUnaryOperation,
+  vectorUpdate,
+} from "./expressions/vectors.ts";
+import type { Recursion, VectorSemantics } from "./recursion.ts";
+import { Sema } from "./sema.ts";
 
-/** Other compilers have these as keywords. Here they are names, which a header may declare again. */
+const recursion: Recursion = {
+  expression: analyseExpression,
+  typeName,
+  typeOrExpression,
+  recordSpecifier,
+  enumSpecifier,
+  blockDirective,
+};
+
+const vectors: VectorSemantics = {
+  binaryOperation: vectorOperation,
+  unaryOperation: vectorUnaryOperation,
+  update: vectorUpdate,
+  isLaxConversion,
+  isVectorCast,
+  bitCast,
+};
+
+/** Declares the built-in types and constants. Other compilers make them keywords. Here a header may declare them again. */
 function predeclare(sema: Sema): void {
-  const scope = sema.fileScope.parent!;
+  const scope = known(sema.fileScope.parent, "the scope of the built-in names");
   const named: Record<string, types.Type> = {
     ...{ __builtin_va_list: sema.types.vaList },
     ...{ __int128_t: types.int128Type, __uint128_t: types.unsignedInt128Type },
@@ -46,7 +81,7 @@ function predeclare(sema: Sema): void {
   for (const [name, type] of Object.entries(named)) scope.set(name, { kind: "type", type, span: undefined });
 }
 
-function externalDeclaration(sema: Sema, node: SyntaxNode): void {
+function externalDeclaration(sema: Sema, node: Syntax.Node): void {
   if (node.kind === "pragma") return pragmaOutsideBlocks(sema, node);
   if (sema.damaged.has(node.start)) {
     sema.incomplete = true;
@@ -54,12 +89,12 @@ function externalDeclaration(sema: Sema, node: SyntaxNode): void {
   } else if (node.kind === "declaration") declaration(sema, rereadDeclaration(sema, node, "declaration"), []);
   else if (node.kind === "function_definition") functionDefinition(sema, node);
   else if (node.kind === "static_assertion") staticAssertion(sema, node);
-  else fileAssembly(sema, node);
+  else if (node.kind === "asm_statement") fileAssembly(sema, node);
   dropPendingRoutines(sema);
 }
 
 function analyseC(sema: Sema, items: readonly SyntaxNode[]): void {
-  for (const node of items) externalDeclaration(sema, node);
+  for (const node of items) externalDeclaration(sema, typed(node));
   dropPendingRoutines(sema);
   for (const symbol of sema.symbols) {
     if (symbol.kind === "variable" && symbol.data) completeTentative(sema, symbol);
@@ -68,7 +103,10 @@ function analyseC(sema: Sema, items: readonly SyntaxNode[]): void {
   }
 }
 
-/** A header that stands between declarations of the file is parsed apart, so that its tree can be kept. */
+/**
+ * Parses the unit. A header that is included between declarations is parsed separately, so that its tree can be
+ * cached.
+ */
 function parseUnit({ text, reader }: Sema): SyntaxNode[] {
   const roots: SyntaxNode[] = [];
   let start = 0;
@@ -91,7 +129,7 @@ function passOn(sema: Sema, diagnostic: Diagnostic, to: Diagnostics): void {
   const { rule, span, severity } = diagnostic;
   const explained = EXPLAINED[sema.cpp ? "c++" : "c"].includes(rule);
   if (explained && sema.text.missingIncludes.length > 0) return;
-  // A fault within a library's own code is more likely a lack of ours than the program's.
+  // An error inside a library's own code is more likely to be our limitation than the program's mistake.
   const inLibrary =
     explained && sema.cpp && severity === "error" && rule !== "static-assertion" && sema.inLibrary(span);
   if (!inLibrary) return to.report(diagnostic);
@@ -108,7 +146,7 @@ export function analyseUnit(
   cpp: CppSemantics | undefined,
 ): TranslationUnit {
   const diagnostics = new Diagnostics();
-  const sema = new Sema(text, { ...context, diagnostics }, cpp);
+  const sema = new Sema(text, { ...context, diagnostics }, recursion, vectors, cpp);
   cpp?.start(sema);
   predeclare(sema);
   const roots = parseUnit(sema);

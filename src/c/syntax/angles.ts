@@ -1,18 +1,18 @@
 /**
  * Pairs the `<`s and `>`s that stand side by side within one pair of brackets.
  *
- * A `<` after a name opens a template's arguments if the name is a template's, and only scope can say that for certain. So this gives
- * a first reading, and semantics checks it at each name. A `<` that was read wrongly is then pinned the other way, and the piece is
- * read again. The parser is shown one reading at a time, so nesting costs it nothing.
+ * A `<` after a name opens template arguments if the name refers to a template, and only scope can decide that. So this
+ * file makes a first guess, and the semantics check it at each name. A `<` that was guessed wrongly is pinned the other
+ * way, and the piece is parsed again. The parser sees one reading at a time, so nested brackets add no ambiguity.
  */
 
 /** How likely a `<` is to open arguments, by what stands before it. */
 export const Odds = {
   /** No template is known to have the name. */
   unknown: 0,
-  /** A function template has it. */
+  /** A function template has the name. */
   function: 1,
-  /** A template of a type or a variable has it, or a concept. */
+  /** A class template, an alias template, a variable template or a concept has the name. */
   type: 2,
   /** The keyword `template`, a cast or a pin says so. */
   certain: 3,
@@ -67,7 +67,11 @@ function pairGreedily(angles: readonly Angle[], barred: ReadonlySet<Angle>): Pai
   return pairing;
 }
 
-/** In `conditional<size < 4, A, B>` the inner `<` takes the `>` at first, and gives it up since the outer one is the likelier. */
+/**
+ * Pairs the brackets greedily, and then unpairs any `<` that has taken a `>` from a likelier `<` around it. In
+ * `conditional<size < 4, A, B>`, the inner `<` takes the `>` first and then gives it up. Each round bars one more
+ * `<`, so the loop ends.
+ */
 export function pairAngles(angles: readonly Angle[]): Pairing {
   const barred = new Set<Angle>();
   for (;;) {

@@ -1,10 +1,10 @@
-/** Goes through the tokens of a piece of C++, and puts in the control bytes that its grammar expects. */
+/** Scans the tokens of a piece of C++, and inserts the control bytes that the grammar expects. */
 import { TRAITS, TYPE_TRAITS, TYPED_BUILTINS } from "../../preprocess/traits.ts";
 import type { Span } from "../../source/text.ts";
 import { Odds, pairAngles, type Angle, type Opening } from "./angles.ts";
 import { braceAfter, templateIn } from "./heads.ts";
 import { HINTS } from "./hints.ts";
-import { TemplateNames } from "./library-trees.ts";
+import type { TemplateNames } from "./library-trees.ts";
 
 const LITERAL =
   /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|(?:u8|[uUL])?"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|(?:u8|[uUL])?'(?:[^'\\\n]|\\.)*'/;
@@ -66,7 +66,10 @@ class Level {
   ) {}
 }
 
-/** `bytes` holds the span's text from `shift` on, and is changed. */
+/**
+ * Marks the brackets in `bytes`, which holds the span's text from the index `shift` on. Returns the `<`s that are
+ * in doubt.
+ */
 export function markBrackets(span: Span, bytes: Uint8Array, shift: number, options: MarkingOptions): Doubt[] {
   return new Marker(span, bytes, shift, options).markAll();
 }
@@ -76,7 +79,7 @@ class Marker {
   private readonly doubts: Doubt[] = [];
   private readonly levels: Level[];
   private level: Level;
-  /** The token at hand and the one after it, with their offsets in the span. */
+  /** The current token and the next one, with their offsets in the span. */
   private token = "";
   private at = 0;
   private next = "";
@@ -141,7 +144,10 @@ class Marker {
     if (token === "(" || token === "[") this.open(new Level(CLOSERS[token], level.run, false));
   }
 
-  /** A class after a template's head is a template from its name on. In `template <template <class> class List>`, so is the parameter. */
+  /**
+   * Records a class template's name as soon as it appears. In `template <template <class> class List>`, the
+   * parameter is a template too.
+   */
   private noteClassName(): void {
     const ahead = this.text.slice(this.nextAt, this.nextAt + LONGEST_NAME);
     const name = (this.token === "typename" ? PARAMETER_NAME : CLASS_NAME).exec(ahead)?.[1];
@@ -165,7 +171,10 @@ class Marker {
     if (this.level.closer === "}") this.mark(this.at, HINTS.nestedRequirement);
   }
 
-  /** An attribute between a function's name and its parameters says nothing that we need. Nor does another vendor's in a body. */
+  /**
+   * Hides an attribute that we do not need: one between a function's name and its parameters, or another vendor's
+   * inside a body.
+   */
   private takeAttribute(): boolean {
     const { text, at, shift } = this;
     const patterns = this.level.holdsMembers
@@ -210,7 +219,7 @@ class Marker {
     this.level = level;
   }
 
-  /** A bracket that closes nothing is the parser's to report. */
+  /** Closes the current level. The parser reports a bracket that closes nothing. */
   private close(): void {
     const { level, levels } = this;
     if (level.closer !== this.token) return;
@@ -220,7 +229,7 @@ class Marker {
     if (level.endsRun) this.endRun(this.level);
   }
 
-  /** The tokens of a run outside its angle brackets, or undefined if one of those is still open. */
+  /** Returns the tokens of a run that lie outside its angle brackets, or undefined if one of those is still open. */
   private headOf({ tokens, offsets, angles }: Level): string[] | undefined {
     if (angles.length === 0) return tokens;
     const { pairs } = pairAngles(angles);

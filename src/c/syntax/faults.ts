@@ -1,9 +1,9 @@
-/** Words the parser's faults as messages, and finds the items that they have damaged. */
+/** Turns the parser's faults into messages, and finds the declarations and statements that they have damaged. */
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { nearest } from "../../source/spelling.ts";
 import { decode, lastAtOrBefore, type Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { Reader } from "./reader.ts";
+import type { Reader } from "./reader.ts";
 
 /** The nodes whose children are analysed one by one, so that a fault in one does not lose the others. */
 const LISTS = new Set(["translation_unit", "compound_statement", "member_list", "declaration_list"]);
@@ -48,7 +48,10 @@ function unbalanced(tokens: readonly Token[]): Finding | undefined {
   return unclosed && [unclosed, `${quote(unclosed)} is never closed`];
 }
 
-/** Tries the commonest slips at each token near a fault, to find one whose repair makes the item parse. */
+/**
+ * Tries to repair the most common mistakes at each token near a fault, and reports the first repair that makes the
+ * item parse.
+ */
 function repair(reader: Reader, item: Span, fault: Span, topLevel: boolean): Finding | undefined {
   if (item.end - item.start > LONGEST_TRIAL) return undefined;
   const { text } = item.source;
@@ -83,7 +86,7 @@ function repair(reader: Reader, item: Span, fault: Span, topLevel: boolean): Fin
   );
 }
 
-/** The slips at an item's start that make the parser stumble only further on. */
+/** Recognises the mistakes at an item's start that the parser notices only later. */
 function misleadingStart({ source, start, end }: Span): Finding | undefined {
   const [first, second] = tokensOf({ source, start, end: Math.min(end, start + 200) });
   if (first?.text === "else") return [first, "this 'else' follows no 'if'"];
@@ -114,7 +117,7 @@ function describe(reader: Reader, fault: SyntaxNode, item: Span, topLevel: boole
 
 const WHOLE_ITEM = /_(?:declaration|definition|specification|instantiation|assertion)$|^(?:declaration|pragma)$/;
 
-/** A unit's items. If the parser gave up on the whole file, those before the place where it lost its way. */
+/** Returns a unit's items. If the parser gave up on the whole file, these are the items before the point where it failed. */
 export function itemsOf(root: SyntaxNode): SyntaxNode[] {
   const { children } = root;
   const lost =
@@ -152,7 +155,9 @@ export function reportFaults(reader: Reader, root: SyntaxNode, diagnostics: Diag
   };
 
   const reported = new Set<number>();
-  const pending = [{ node: root, item: root as Span, around: root as Span, topLevel: true }];
+  const pending: { node: SyntaxNode; item: Span; around: Span; topLevel: boolean }[] = [
+    { node: root, item: root, around: root, topLevel: true },
+  ];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, item, around, topLevel } = next;
     if (node.kind === "ERROR" || node.missing) {

@@ -1,7 +1,7 @@
 /** Reads the tokens of a C++ declaration that lie outside all its brackets, to learn what it declares and what its brace opens. */
 import { Odds } from "./angles.ts";
 
-/** In these tokens, each pair of brackets is only its opening one. */
+/** The tokens of a declaration. Each pair of brackets is reduced to its opening bracket. */
 export type Head = readonly string[];
 
 const ANNOTATIONS = new Set([
@@ -17,7 +17,7 @@ const CLASS_KEYS = new Set(["class", "struct", "union"]);
 const BEFORE_BODY = new Set(["(", "[", "{", "const", "volatile", "noexcept", "override", "final", "&", "&&", "..."]);
 const NAME = /^[A-Za-z_$]/;
 
-/** The position of the parameter list, or -1. A constraint before the declaration may have parentheses too. */
+/** Returns the position of the parameter list, or -1. A constraint before the declaration may have parentheses too. */
 function parametersIn(head: Head): number {
   return head.findIndex((token, at) => {
     const before = head[at - 1] ?? "";
@@ -29,7 +29,10 @@ function parametersIn(head: Head): number {
 const initializerIn = (head: Head): number =>
   head.findIndex((token, at) => token === "=" && head[at - 1] !== "operator");
 
-/** What a brace after these tokens opens. `list` is an initializer, an enumeration's constants, or requirements. */
+/**
+ * Decides what a brace after these tokens opens. `list` means an initializer, an enumeration's constants, or
+ * requirements.
+ */
 export function braceAfter(head: Head): "namespace" | "class" | "function" | "block" | "list" {
   const last = head.at(-1);
   if (head.includes("namespace") || (head.at(-2) === "extern" && last?.[0] === '"')) return "namespace";
@@ -44,7 +47,10 @@ export function braceAfter(head: Head): "namespace" | "class" | "function" | "bl
   return endsInName || BEFORE_BODY.has(last) ? "function" : "list";
 }
 
-/** The name that a declaration after `template <...>` introduces, and how likely a `<` after that name is to open arguments. */
+/**
+ * Returns the name that a template declaration introduces, and how likely a `<` after that name is to open
+ * arguments.
+ */
 export function templateIn(head: Head): readonly [name: string, odds: number] | undefined {
   const [parameters, initializer] = [parametersIn(head), initializerIn(head)];
   const isFunction = parameters >= 0 && (initializer < 0 || parameters < initializer);

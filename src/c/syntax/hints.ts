@@ -1,7 +1,13 @@
-/** Bytes that the parser is shown in place of the text's, so that only one reading is left. The grammars have the same numbers. */
+/**
+ * The control bytes that replace bytes of the text to leave the parser only one reading. The grammars use the same
+ * values.
+ */
 
 export const HINTS = {
-  /** These two stand for a name's first byte in C, and in C++ for the `(` of a cast or of parameters, and of arguments. */
+  /**
+   * In C these two replace a name's first byte. In C++, `type` replaces the `(` of a cast or of parameters, and
+   * `value` that of arguments.
+   */
   type: 0x01,
   value: 0x02,
   /** These three are for the `<` of a comparison, and for the brackets around a template's arguments or parameters. */
@@ -17,7 +23,7 @@ export const HINTS = {
   secondEllipsis: 0x15,
   nestedRequirement: 0x16,
   statementAttribute: 0x17,
-  /** This makes a name of a word that only a later standard reserves. */
+  /** This turns a keyword that only a later standard reserves into a name. */
   notKeyword: 0x5f,
 };
 

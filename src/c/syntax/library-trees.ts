@@ -1,13 +1,16 @@
 /** Keeps the trees of system headers from one file to the next, for as long as the process lives. */
 import { SourceFile, spanText, type Span } from "../../source/text.ts";
-import { Parser } from "../../syntax/parser.ts";
-import { SyntaxNode } from "../../syntax/tree.ts";
+import type { Parser } from "../../syntax/parser.ts";
+import type { SyntaxNode } from "../../syntax/tree.ts";
 import { Odds } from "./angles.ts";
 
-/** The bytes of text whose trees are kept. All are dropped when there are more. */
+/** The most bytes of text whose trees are cached. Beyond that, the whole cache is dropped. */
 const MOST_TEXT = 2 ** 25;
 
-/** How likely a `<` after each name is to open arguments. A tree depends on its text, and on what this said as it was made. */
+/**
+ * Records how likely a `<` after each name is to open arguments. A tree depends on its text, and on the answers
+ * that this gave while it was parsed.
+ */
 export class TemplateNames {
   private readonly odds = new Map<string, number>();
   private log: { readonly asked: Map<string, number>; readonly raised: Map<string, number> } | undefined;
@@ -24,7 +27,10 @@ export class TemplateNames {
     this.log?.raised.set(name, odds);
   }
 
-  /** Gives what work gives, and a function that repeats its effect here if it would give the same again. */
+  /**
+   * Runs `work`, and returns its result with a replay function. That function repeats the work's changes to a set of
+   * names, but only if the set would give the same answers as before.
+   */
   recording<T>(work: () => T): [T, (names: TemplateNames) => boolean] {
     const log = { asked: new Map<string, number>(), raised: new Map<string, number>() };
     this.log = log;
@@ -45,7 +51,7 @@ function replaying(asked: Entries, raised: Entries): (names: TemplateNames) => b
 }
 
 interface Kept {
-  /** It has no source, and starts at zero. */
+  /** The cached tree has no source, and starts at offset zero. */
   readonly root: SyntaxNode;
   readonly isFaulty: boolean;
   readonly replay: (names: TemplateNames) => boolean;
@@ -54,7 +60,10 @@ interface Kept {
 const NOWHERE = new SourceFile("", "");
 const stores = new WeakMap<Parser, { size: number; readonly byManner: Map<string, Map<string, Kept>> }>();
 
-/** `manner` stands for all else that `parse` depends on. */
+/**
+ * Returns the cached tree of a span, or parses it. `manner` is a key for everything but the text that `parse`
+ * depends on.
+ */
 export function keptTree(
   parser: Parser,
   names: TemplateNames,

@@ -2,7 +2,7 @@
 import { InputError } from "../../source/diagnostic.ts";
 import { decode, encode, spanText, type Span } from "../../source/text.ts";
 import { integerExpr, wrapInteger } from "../model/build.ts";
-import type { Expr } from "../model/expressions.ts";
+import type { Expr, FloatExpr, IntegerExpr } from "../model/expressions.ts";
 import { roundRatio, type Real } from "../model/reals.ts";
 import type { TargetTypes } from "../model/target-types.ts";
 import * as types from "../model/types.ts";
@@ -33,11 +33,13 @@ const INTEGER_LADDER = [
   ...[types.unsignedLongType, types.longLongType, types.unsignedLongLongType],
 ];
 
+type NumberExpr = (IntegerExpr | FloatExpr) & { readonly type: IntegerType | FloatType };
+
 function fail(span: Span, message: string): never {
   throw new InputError("syntax", span, message);
 }
 
-function integerLiteral([, digits, before, longs, after]: RegExpExecArray, span: Span): Expr {
+function integerLiteral([, digits, before, longs, after]: RegExpExecArray, span: Span): NumberExpr {
   const value = BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits);
   const unsigned = before + after !== "";
   const decimal = digits[0] !== "0";
@@ -45,10 +47,11 @@ function integerLiteral([, digits, before, longs, after]: RegExpExecArray, span:
   const allowed = (type: IntegerType): boolean => (type.signed ? !unsigned : unsigned || !decimal);
   const type = INTEGER_LADDER.slice(2 * longs.length).find((type) => allowed(type) && fits(type));
   if (!type && !fits(types.unsignedLongLongType)) fail(span, "this integer is too large for any type");
-  return integerExpr(value, type ?? types.unsignedLongLongType, span);
+  const chosen = type ?? types.unsignedLongLongType;
+  return { ...integerExpr(value, chosen, span), type: chosen };
 }
 
-function floatLiteral(text: string, span: Span, own: TargetTypes, plain: FloatType): Expr {
+function floatLiteral(text: string, span: Span, own: TargetTypes, plain: FloatType): NumberExpr {
   const hexadecimal = text.startsWith("0x");
   const [, whole, fraction, power = "0", suffix] = (hexadecimal ? HEXADECIMAL : DECIMAL).exec(text) ?? [];
   if (!Object.hasOwn(FLOAT_SUFFIXES, suffix) || whole + fraction === "") {
@@ -79,7 +82,7 @@ export function numberLiteral(span: Span, own: TargetTypes, plain = types.double
     integer && !(integer[2] && integer[4]) ? integerLiteral(integer, span) : floatLiteral(text, span, own, plain);
   if (text === lower) return value;
   const real = value.kind === "float" ? { ...value, value: 0 } : integerExpr(0, value.type, span);
-  const type = types.complexOf(value.type as FloatType | IntegerType);
+  const type = types.complexOf(value.type);
   return { kind: "complex", type, category: "prvalue", span, real, imaginary: value };
 }
 
@@ -87,9 +90,9 @@ const ESCAPES: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 
 const PIECE = /\\(?:([0-7]{1,3})|x([\da-fA-F]+)|u([\da-fA-F]{4})|U([\da-fA-F]{8})|([^]))|[^\\]+/g;
 const QUOTED = /^(u8|[uUL])?(?:R"([^(]*)\(([^]*)\)\2"|["']([^]*)["'])$/;
 
-/** The code units, each of `size` bytes, that encode ordinary text. */
+/** Encodes text as code units of `size` bytes each. */
 function encodeUnits(text: string, size: number): number[] {
-  if (size === 4) return Array.from(text, (character) => character.codePointAt(0)!);
+  if (size === 4) return Array.from(text, (character) => character.codePointAt(0) ?? 0);
   const units = size === 1 ? encode(text) : text;
   return Array.from({ length: units.length }, (_, at) => units.charCodeAt(at));
 }
@@ -135,7 +138,7 @@ export function characterLiteral(span: Span, own: TargetTypes, cpp: boolean): Ex
   );
 }
 
-/** The bytes of adjacent string literals, without a terminator, and the type of their characters. */
+/** Returns the bytes of adjacent string literals, without a terminator, and the type of their characters. */
 export function stringContents(
   pieces: readonly Span[],
   own: TargetTypes,

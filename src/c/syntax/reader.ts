@@ -5,12 +5,26 @@ import type { SyntaxNode } from "../../syntax/tree.ts";
 import { markBrackets, type Doubt } from "./brackets.ts";
 import { HINTS, type Hint } from "./hints.ts";
 import { keptTree, TemplateNames } from "./library-trees.ts";
+import type * as Syntax from "./nodes.ts";
 
 /** The control bytes that select a grammar's entry point. */
 const ENTRIES = { unit: "", expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13", members: "\x14" };
-export type Entry = keyof typeof ENTRIES;
+type Entry = keyof typeof ENTRIES;
 
-/** The other readings of its `<`s that are tried for one declaration or statement that does not parse. */
+/** The kinds of node that each entry point gives for a piece. */
+export interface Pieces {
+  expression: Syntax.AnyExpression | Syntax.InitializerList;
+  statement: Syntax.BlockItem;
+  type: Syntax.TypeDescriptor;
+  declaration: Syntax.Declaration;
+}
+
+/** The entry point decides the kind of a piece without faults. Only C's entry for declarations accepts other items too. */
+function isPiece<E extends keyof Pieces>(node: SyntaxNode | undefined, entry: E): node is Pieces[E] {
+  return node !== undefined && (entry !== "declaration" || node.kind === "declaration");
+}
+
+/** The most alternative readings of `<` that are tried for one declaration or statement that does not parse. */
 const MOST_RETRIES = 12;
 
 export type ReaderLanguage = "c" | "c++17" | "c++20";
@@ -42,7 +56,10 @@ export class Reader {
     private readonly isInLibrary: (offset: number) => boolean = () => false,
   ) {}
 
-  /** The tree of some whole declarations, faults included. A library's bodies of functions and class templates are left for later. */
+  /**
+   * Parses whole declarations, and keeps any faults in the tree. The bodies of a library's functions and class
+   * templates are skipped.
+   */
   unit(span: Span, isAllLibrary = false): SyntaxNode {
     const request = { span, entry: "unit", hints: [], skips: this.isInLibrary } as const;
     return (isAllLibrary ? this.readKept(request) : this.read(request)).root;
@@ -53,8 +70,13 @@ export class Reader {
     return this.readOnce({ span, entry: "unit", hints: [] }).faults.length === 0;
   }
 
-  /** The tree of a span as one thing, or undefined if it is not one. */
-  piece(span: Span, entry: Entry, hints: readonly Hint[] = []): SyntaxNode | undefined {
+  /** Parses a span as one expression, statement, type name or declaration. Returns undefined if it is not one. */
+  piece<E extends keyof Pieces>(span: Span, entry: E, hints: readonly Hint[] = []): Pieces[E] | undefined {
+    const node = this.faultlessPiece(span, entry, hints);
+    return isPiece(node, entry) ? node : undefined;
+  }
+
+  private faultlessPiece(span: Span, entry: Entry, hints: readonly Hint[]): SyntaxNode | undefined {
     const key = `${span.start} ${span.end} ${entry} ${hints.join()}`;
     if (this.language !== "c" && this.pieces.has(key)) return this.pieces.get(key);
     const { root, faults } = this.readAny({ span, entry, hints });
@@ -63,7 +85,10 @@ export class Reader {
     return node;
   }
 
-  /** The tree of a body that was skipped, or else its first fault. In a class's, the bodies are skipped in turn. */
+  /**
+   * Parses a body that was skipped, and returns its tree or else its first fault. In a class, the members' bodies
+   * are skipped in turn.
+   */
   body(span: Span, entry: "statement" | "members"): SyntaxNode {
     const key = `${span.start}`;
     const known = this.pieces.get(key);
@@ -91,7 +116,11 @@ export class Reader {
     return { root, faults: isFaulty ? root.faults() : [] };
   }
 
-  /** Where a reading has a fault, each `<` near it that is in doubt is tried the other way. */
+  /**
+   * Parses a request. If it has a fault, each doubtful `<` near the fault is tried the other way, and a change is
+   * kept if the parser then gets further.
+   */
+
   private read(request: Request): Reading {
     let best = this.readOnce(request);
     let { hints } = request;

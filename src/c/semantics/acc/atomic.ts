@@ -4,7 +4,7 @@ import { heldExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
 import type { AtomicForm, Stmt } from "../../model/statements.ts";
 import { isScalar } from "../../model/types.ts";
-import { childrenOf, walk } from "../../model/walk.ts";
+import { childrenOf, containsNode, isUnknown, type ModelNode } from "../../model/walk.ts";
 import type { Sema } from "../sema.ts";
 
 const ASSOCIATIVE = new Set(["+", "*", "&", "|", "^"]);
@@ -17,12 +17,12 @@ const EXPECTED = {
   capture: "'v = ' and an update of x, or a block that has 'v = x' and an update of x, in either order",
 };
 
-/** Whether two expressions are written alike, but for parentheses. */
-function alike(a: Expr, b: Expr): boolean {
-  if (a.kind !== b.kind || (a.kind === "integer" && a.value !== (b as typeof a).value)) return false;
+/** Whether two expressions are written the same, apart from parentheses. */
+function alike(a: ModelNode, b: ModelNode): boolean {
+  if (a.kind !== b.kind || (a.kind === "integer" && b.kind === "integer" && a.value !== b.value)) return false;
   if (DETAILS.some((key) => Reflect.get(a, key) !== Reflect.get(b, key))) return false;
   const [left, right] = [childrenOf(a), childrenOf(b)];
-  return left.length === right.length && left.every((child, at) => alike(child as Expr, right[at] as Expr));
+  return left.length === right.length && left.every((child, at) => alike(child, right[at]));
 }
 
 const isObject = (expr: Expr): boolean =>
@@ -40,14 +40,14 @@ function writeIn(expr: Expr): AtomicForm | undefined {
     : undefined;
 }
 
-/** Puts `replacement` in the place of what stands under an expression's implicit conversions. */
+/** Replaces the operand under an expression's implicit conversions, and keeps the conversions. */
 function underConversions(expr: Expr, replacement: Expr): Expr {
   return expr.kind === "convert" && !expr.explicit
     ? { ...expr, operand: underConversions(expr.operand, replacement) }
     : replacement;
 }
 
-/** `x + a + b` as `x + (a + b)`, which the standard takes it to be. */
+/** Regroups `x + a + b` as `x + (a + b)`, which is how the standard interprets it. */
 function regrouped(expr: Expr): Expr {
   while (expr.kind === "binary" && expr.left.kind === "binary" && ASSOCIATIVE.has(expr.operator)) {
     const { left, right } = expr;
@@ -110,13 +110,12 @@ export function atomicForms(sema: Sema, directive: Directive<Expr>, body: Stmt):
     body.kind === "block" && kind === "capture" && body.statements.length === 2 ? body.statements : [body];
   const exprs = statements.flatMap((statement) => (statement.kind === "expression" ? [statement.expr] : []));
   const recognise = { read: readIn, write: writeIn, update: updateIn };
-  const found =
-    exprs.length < statements.length ? [] : kind === "capture" ? captureIn(exprs) : exprs.map(recognise[kind]);
+  const formsIn = (): (AtomicForm | undefined)[] =>
+    kind === "capture" ? captureIn(exprs) : exprs.map(recognise[kind]);
+  const found = exprs.length < statements.length ? [] : formsIn();
   const forms = found.filter((form) => form !== undefined);
   if (forms.length > 0) return forms;
-  let unknown = false;
-  walk(body, (node) => void (unknown ||= node.kind === "unknown" || ("type" in node && node.type.kind === "unknown")));
-  if (!unknown)
+  if (!containsNode(body, isUnknown))
     sema.error(
       "atomic-form",
       body.span,

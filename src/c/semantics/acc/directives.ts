@@ -1,30 +1,23 @@
-/** OpenACC directives: their operands, and what each applies to. */
-import { directives } from "../../../openacc/directives.ts";
+/** Reads OpenACC directives, analyses their operands, and attaches each `routine` directive to its function. */
 import type { Clause, Directive, Operand, TypeClass } from "../../../openacc/model.ts";
 import { parseDirective } from "../../../openacc/parse.ts";
 import { checkUnresolved, resolveDirective, type OperandReader } from "../../../openacc/resolve.ts";
 import type { DirectiveSyntax } from "../../../openacc/scanner.ts";
 import { spanText, type Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { integerExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import { intType, isBool, type Type } from "../../model/types.ts";
-import { fully } from "../expressions/objects.ts";
-import { atomicForms } from "./atomic.ts";
-import { valueOf } from "../expressions/conversions.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { dependsOnUnknown, integerValue } from "../constants/evaluate.ts";
+import { valueOf } from "../expressions/conversions.ts";
 import { fullExpression } from "../expressions/expressions.ts";
 import { nameExpression } from "../expressions/names.ts";
-import { isOpenAcc } from "../declarations/pragmas.ts";
-import { isOpenMp, openMpStatement } from "../openmp/directives.ts";
+import { fully } from "../expressions/objects.ts";
 import { once } from "../readings.ts";
 import { lookUp } from "../scope.ts";
-import { withReturnOutside } from "./final-return.ts";
-import { clauseVariable, section } from "./sections.ts";
 import { quoted, type Sema } from "../sema.ts";
-import { block, nextStatement, type Items } from "../statements/statements.ts";
+import { clauseVariable, section } from "./sections.ts";
 
 export const directiveSyntax: DirectiveSyntax = {
   ignoresCase: false,
@@ -46,10 +39,11 @@ const SMALL_NUMBER = /^(?:0|[1-9]\d{0,8})$/;
 const PLAIN_SECTION = /^(\w+) *\[ *(\w+) *: *(\w+) *\]$/d;
 
 function typeClassOf(expr: Expr): TypeClass {
-  return expr.kind === "section" ? "array" : isBool(expr.type) ? "integer" : TYPE_CLASSES[expr.type.kind];
+  if (expr.kind === "section") return "array";
+  return isBool(expr.type) ? "integer" : TYPE_CLASSES[expr.type.kind];
 }
 
-/** A variable's name or a number. Most operands are no more than this, and need no parser. */
+/** Analyses an operand that is only a variable's name or a number. Most operands are, and they need no parser. */
 function plainOperand(sema: Sema, span: Span): Expr | undefined {
   const text = spanText(span);
   if (SMALL_NUMBER.test(text)) return integerExpr(Number(text), intType, span);
@@ -60,13 +54,14 @@ function plainOperand(sema: Sema, span: Span): Expr | undefined {
 
 function plainSection(sema: Sema, span: Span): Expr | undefined {
   const ranges = PLAIN_SECTION.exec(spanText(span))?.indices?.slice(1) ?? [];
-  const [base, lower, length] = ranges.map((range) =>
-    plainOperand(sema, { source: span.source, start: span.start + range![0], end: span.start + range![1] }),
+  const [base, lower, length] = ranges.map(
+    (range) =>
+      range && plainOperand(sema, { source: span.source, start: span.start + range[0], end: span.start + range[1] }),
   );
   return base && lower && length && section(sema, base, lower, length, span);
 }
 
-/** Undefined after an error. */
+/** Analyses the text of an operand. Returns undefined if that reports an error. */
 function readOperand(
   sema: Sema,
   span: Span,
@@ -121,14 +116,21 @@ function operandReader(sema: Sema): OperandReader<Expr> {
   };
 }
 
-export function readDirective(sema: Sema, node: SyntaxNode): Directive<Expr> | undefined {
+export function isOpenAcc({ text }: Syntax.Pragma): boolean {
+  return /^#pragma acc\b/.test(text);
+}
+
+export function readDirective(sema: Sema, node: Syntax.Pragma): Directive<Expr> | undefined {
   const span = { source: node.source, start: node.start + node.text.indexOf("acc") + "acc".length, end: node.end };
   sema.directivesRead.add(span.start);
   const parsed = parseDirective(span, directiveSyntax, sema.diagnostics);
   return parsed && once(sema, () => resolveDirective(parsed, operandReader(sema), sema.diagnostics));
 }
 
-/** The clauses can be checked even in a template that has no instance, or in code that we could not read. */
+/**
+ * Checks the clauses of the directives that analysis never reached, such as those in a template without an
+ * instance or in code with a syntax error.
+ */
 export function checkUnreadDirectives({ text: source, directivesRead, diagnostics }: Sema): void {
   for (const { 0: line, 1: rest, index } of source.text.matchAll(/#(?<=^#)pragma acc(.*)/gm)) {
     const [start, end] = [index + line.length - rest.length, index + line.length];
@@ -138,7 +140,7 @@ export function checkUnreadDirectives({ text: source, directivesRead, diagnostic
 }
 
 export function addRoutine(sema: Sema, directive: Directive<Expr>): void {
-  // A directive whose name could not be read does not fall to the next function.
+  // A directive whose name has an error must not apply to the next function instead.
   if (!directive.target && !/^routine\s*\(/.test(spanText(directive.span)))
     return void sema.frame.pendingRoutines.push(directive);
   const named = directive.target?.operand?.expr;
@@ -156,50 +158,14 @@ export function applyPendingRoutines(sema: Sema, target: FunctionSymbol | undefi
   }
 }
 
-/** After each item: an unnamed `routine` that it did not take applies to nothing. */
+/**
+ * Reports each unnamed `routine` directive that the last declaration did not take. It runs after every declaration
+ * and statement.
+ */
 export function dropPendingRoutines(sema: Sema): void {
   if (sema.frame.pendingRoutines.length === 0) return;
   for (const { span } of sema.frame.pendingRoutines) {
     sema.error("misplaced-directive", span, "'routine' without a name must stand just before a function");
   }
   applyPendingRoutines(sema, undefined, false);
-}
-
-/** A `cache` between a construct and its statement can only be meant as the first thing in the construct. */
-function constructBody(sema: Sema, items: Items): Stmt {
-  const first = nextStatement(sema, items);
-  if (first.kind !== "directive" || first.directive.name !== "cache" || items.at === items.nodes.length) return first;
-  sema.extension(first.span, "'cache' stands between a construct and its statement");
-  return block([{ ...first, misplaced: false }, constructBody(sema, items)], first.span);
-}
-
-export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: Stmt[], isBody: boolean): void {
-  if (isOpenMp(node)) return openMpStatement(sema, node, items, out);
-  const outer = sema.frame.extents;
-  sema.frame.extents = out;
-  const directive = isOpenAcc(node) ? readDirective(sema, node) : undefined;
-  sema.frame.extents = outer;
-  if (!directive) return;
-  const { name, span } = directive;
-  const { appliesTo } = directives[name];
-  if (name === "routine") return addRoutine(sema, directive);
-  if (appliesTo === "nothing")
-    return void out.push({ kind: "directive", span, directive, body: undefined, misplaced: isBody });
-
-  const next = items.nodes[items.at] as SyntaxNode | undefined;
-  const before = sema.scope.names?.size;
-  if (sema.cpp && appliesTo === "loop") sema.cpp.noteAssociatedLoops(sema, directive, next);
-  sema.enter(node);
-  // In C++ a declaration is a statement, and its names end with the construct.
-  const body = next && sema.within(sema.cpp ? "block" : sema.scope, () => constructBody(sema, items));
-  sema.leave();
-  if (!body || (next.kind === "declaration" && before !== sema.scope.names?.size && appliesTo === "block")) {
-    sema.error(
-      "misplaced-directive",
-      span,
-      `'${name}' must be followed by a statement${body ? ", not a declaration" : ""}`,
-    );
-  }
-  const atomic = body && name === "atomic" ? atomicForms(sema, directive, body) : undefined;
-  out.push(withReturnOutside(sema, { kind: "directive", span, directive, body, atomic }));
 }

@@ -17,7 +17,10 @@ function withFinal(statement: Stmt, last: Stmt): Stmt {
   return block(statements.with(-1, withFinal(statements[statements.length - 1], last)), span);
 }
 
-/** The value is computed inside the construct, and a variable carries it out. Any other construct is returned as it is. */
+/**
+ * Moves a final `return` out of a `data` construct. The value is still computed inside, and a variable carries it
+ * out. Returns any other construct unchanged.
+ */
 export function withReturnOutside(sema: Sema, construct: DirectiveStmt): Stmt {
   const { directive, body } = construct;
   const last = directive.name === "data" ? finalReturn(body) : undefined;

@@ -3,7 +3,7 @@ import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { convert, integerExpr, lengthExpr, unknownExpr, variableExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
-import { isComplete, longType, type ArrayType } from "../../model/types.ts";
+import { isComplete, longType, type ArrayType, type Type } from "../../model/types.ts";
 import { integerValue } from "../constants/evaluate.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import { fully } from "../expressions/objects.ts";
@@ -24,7 +24,7 @@ const MOVES_DATA = new Set<ClauseName>([
   "device",
 ]);
 
-/** The array that an object is, or that a parameter was declared to be, if its length is known. */
+/** Returns the array type of an object, or the one that a parameter was declared with, if its length is known. */
 function declaredArray(expr: Expr): ArrayType | undefined {
   const type = (expr.kind === "variable" ? expr.symbol.declaredType : undefined) ?? expr.type;
   return type.kind === "array" && isComplete(type) ? type : undefined;
@@ -36,7 +36,8 @@ function declaredArray(expr: Expr): ArrayType | undefined {
  */
 function elementsOf(sema: Sema, base: Expr): Expr {
   const isCall = base.kind === "call" && base.type.kind === "pointer";
-  const elements = isCall ? base : base.type.kind === "record" && sema.cpp?.containerElements(sema, base);
+  const contained = base.type.kind === "record" ? sema.cpp?.containerElements(sema, base) : undefined;
+  const elements = isCall ? base : contained;
   if (!elements || !sema.body) return base;
   sema.extension(base.span, "the standard has sections only of arrays and of pointer variables");
   if (elements.type.kind === "array") return elements;
@@ -50,7 +51,12 @@ function elementsOf(sema: Sema, base: Expr): Expr {
   return variableExpr(variable, base.span);
 }
 
-/** `base[lower:length]`. The length is "one" for a plain subscript that follows a section. */
+function elementType(type: Type): Type | undefined {
+  if (type.kind === "array") return type.element;
+  return type.kind === "pointer" ? type.target : undefined;
+}
+
+/** Creates the section `base[lower:length]`. The length is "one" for a plain subscript that follows a section. */
 export function section(
   sema: Sema,
   base: Expr,
@@ -67,7 +73,7 @@ export function section(
   if (base.kind === "load") base = base.operand;
   base = elementsOf(sema, base);
   const { type } = base;
-  const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
+  const element = elementType(type);
   const isOfOne = (!lower || integerValue(sema, lower) === 0n) && given[1] && integerValue(sema, given[1]) === 1n;
   if (!element && isOfOne && type.kind !== "unknown" && base.kind !== "section") {
     sema.diagnostics.extension(

@@ -1,4 +1,5 @@
 /** Evaluates expressions before the program runs: array lengths, case labels, static initializers. */
+import { known } from "../../../source/invariant.ts";
 import { unknownExpr } from "../../model/build.ts";
 import type { AddressTarget, StaticPart } from "../../model/constants.ts";
 import type { BinaryExpr, Expr, HeldExpr } from "../../model/expressions.ts";
@@ -6,14 +7,26 @@ import { sizeOf } from "../../model/layout.ts";
 import { negateReal } from "../../model/reals.ts";
 import type { Variable } from "../../model/symbols.ts";
 import { isReference, isScalar, isVariablySized, VOLATILE, type Field, type Type } from "../../model/types.ts";
-import { walk } from "../../model/walk.ts";
+import { isUnknown, walk } from "../../model/walk.ts";
 import { realPart } from "../expressions/arithmetic.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { builtinValue } from "./library.ts";
 import * as memory from "./memory.ts";
 import * as values from "./values.ts";
-import { asInteger, asPlace, integer, isTrue, moved, newPlace, notConstant } from "./values.ts";
-import type { Cell, Place, Scalar, Storage, Value } from "./values.ts";
+import {
+  asInteger,
+  asPlace,
+  integer,
+  isTrue,
+  moved,
+  newPlace,
+  notConstant,
+  type Cell,
+  type Place,
+  type Scalar,
+  type Storage,
+  type Value,
+} from "./values.ts";
 
 const NOTHING: Scalar = { kind: "integer", value: 0n };
 const DEEPEST = 4000;
@@ -26,30 +39,30 @@ const bitsOf = (expr: Expr): Field["bits"] => (expr.kind === "member" ? expr.fie
 
 function negate(value: Scalar, type: Type): Scalar {
   if (value.kind === "float") return { kind: "float", value: negateReal(value.value) };
-  return values.arithmetic("-", NOTHING, value, realPart(type)) as Scalar;
+  return values.asScalar(values.arithmetic("-", NOTHING, value, realPart(type)));
 }
 
-/** One evaluation. Its methods throw `NOT_CONSTANT`. */
+/** The state of one evaluation. Its methods throw `NOT_CONSTANT` when they meet something that is not constant. */
 export class Evaluator {
   /** The automatic variables of the call in progress. */
   locals = new Map<Variable, Place>();
   held = new Map<HeldExpr, Value>();
   /** How many statements have run. */
   steps = 0;
-  /** Whether the program has no other way to the value. */
+  /** Whether the language requires a constant here, so that the value cannot be left to run time. */
   isRequired = false;
-  /** What `new` has made and `delete` has not yet freed. */
+  /** The objects that `new` has allocated and `delete` has not yet freed. */
   readonly allocated = new Set<Storage | undefined>();
-  /** What must run as the scopes and full expressions in progress end, the innermost last. */
+  /** The cleanups that run when the open scopes and full expressions end. The innermost is last. */
   readonly cleanups: (() => unknown)[] = [];
   private depth = 0;
   private readonly objects = new Map<object, Place>();
 
   constructor(readonly sema: Sema) {}
 
-  /** Of a scalar or void prvalue. */
+  /** Evaluates a scalar or void prvalue. */
   value(expr: Expr): Value {
-    // What nests too deep for the stack is not worth folding.
+    // An expression that is nested too deeply for the stack is not folded.
     if (++this.depth > DEEPEST) notConstant();
     const value = this.scalar(expr);
     this.depth--;
@@ -99,8 +112,8 @@ export class Evaluator {
       case "complex":
         return {
           kind: "complex",
-          real: this.value(expr.real) as Scalar,
-          imaginary: this.value(expr.imaginary) as Scalar,
+          real: values.asScalar(this.value(expr.real)),
+          imaginary: values.asScalar(this.value(expr.imaginary)),
         };
       case "binary":
         return this.chain(expr);
@@ -135,7 +148,7 @@ export class Evaluator {
     }
   }
 
-  /** Of a glvalue; a prvalue is first built in a new object. */
+  /** Evaluates the address of a glvalue. A prvalue is first materialized in a new object. */
   place(expr: Expr): Place {
     if (expr.kind === "member") {
       const place = moved(this.place(expr.base), expr.field.offset);
@@ -176,7 +189,7 @@ export class Evaluator {
     }
   }
 
-  /** Builds a prvalue in storage that is zero. */
+  /** Constructs a prvalue in zeroed storage. */
   build(expr: Expr, place: Place, bits?: Field["bits"]): void {
     if (isScalar(expr.type)) return memory.write(place, expr.type, this.value(expr), bits);
     switch (expr.kind) {
@@ -211,7 +224,7 @@ export class Evaluator {
     return NOTHING;
   }
 
-  /** Runs the cleanups that some work leaves behind. */
+  /** Runs `work`, and then the cleanups that it has registered. */
   withCleanups<T>(work: () => T): T {
     const { length } = this.cleanups;
     const result = work();
@@ -224,7 +237,7 @@ export class Evaluator {
     return this.place(expr);
   }
 
-  /** Does the first step of an expression that ends as another one, and gives that other. */
+  /** Evaluates the first step of an expression whose value is that of a subexpression, and returns the subexpression. */
   private reduce(expr: Expr): Expr {
     switch (expr.kind) {
       case "conditional":
@@ -245,7 +258,7 @@ export class Evaluator {
   private chain(last: BinaryExpr): Value {
     const links = [last];
     for (let { left } = last; left.kind === "binary"; left = left.left) links.push(left);
-    const first = this.value(links.at(-1)!.left);
+    const first = this.value(links[links.length - 1].left);
     return links.reduceRight(
       (left, { operator, right, type }) => values.arithmetic(operator, left, this.value(right), type),
       first,
@@ -278,7 +291,10 @@ export class Evaluator {
     return isReference(type) ? asPlace(memory.read(this.known(place), type)) : place;
   }
 
-  /** The one place of something that exists outside this evaluation. */
+  /**
+   * Returns the address of an object or a function that exists outside this evaluation. The address is the same each
+   * time.
+   */
   object(target: AddressTarget, identity: object = target): Place {
     let place = this.objects.get(identity);
     if (place) return place;
@@ -304,9 +320,9 @@ export class Evaluator {
     return place;
   }
 
-  /** Gives an object its first value. */
+  /** Initializes an object, and then makes it read-only. */
   fill(place: Place, initializer: Expr): void {
-    const storage = place.storage!;
+    const storage = known(place.storage, "the storage of an object");
     const { locals } = this;
     Object.assign(storage, { cells: new Map(), writable: true });
     this.locals = new Map();
@@ -328,7 +344,7 @@ export function attempt<T>(sema: Sema, work: (evaluator: Evaluator) => T): T | u
   }
 }
 
-/** The value of a scalar prvalue, if it is a constant. */
+/** Returns the value of a scalar prvalue, if it is a constant. */
 export function constantValue(sema: Sema, expr: Expr): Value | undefined {
   return attempt(sema, (evaluator) => evaluator.value(expr));
 }
@@ -338,22 +354,22 @@ export function integerValue(sema: Sema, expr: Expr): bigint | undefined {
   return expr.type.kind === "integer" ? attempt(sema, (evaluator) => asInteger(evaluator.value(expr))) : undefined;
 }
 
-/** A static variable's first value, if it is known before the program starts. */
+/** Returns a static variable's initial value, if it is known before the program starts. */
 export function staticValue(sema: Sema, variable: Variable, initializer: Expr): StaticPart[] | undefined {
   return attempt(sema, (evaluator) => {
     const place = evaluator.object(variable);
     evaluator.fill(place, initializer);
-    return memory.staticParts(place.storage!);
+    return memory.staticParts(known(place.storage, "the storage of a variable"));
   });
 }
 
-/** Whether an expression's value hangs on something that we could not read, or that has had its error. */
+/** Whether an expression's value depends on code that we could not read, or whose error has been reported. */
 export function dependsOnUnknown(sema: Sema, expr: Expr): boolean {
   const seen = new Set<Expr>([expr]);
   let found = false;
   for (const root of seen) {
     walk(root, (node) => {
-      found ||= node.kind === "unknown" || ("type" in node && node.type.kind === "unknown");
+      found ||= isUnknown(node);
       if (node.kind === "variable") seen.add(sema.constants.get(node.symbol) ?? root);
       return !found;
     });
@@ -367,7 +383,10 @@ export function requireConstant(sema: Sema, expr: Expr, what: string): Expr {
   return unknownExpr(expr.span, [expr]);
 }
 
-/** The value of a prvalue that must be an integer constant. Undefined, after any error, if it is not. */
+/**
+ * Returns the value of a prvalue that must be an integer constant. If it is not one, this reports that and returns
+ * undefined.
+ */
 export function requireInteger(sema: Sema, expr: Expr, what: string): bigint | undefined {
   const value = integerValue(sema, expr);
   if (expr.type.kind !== "integer")

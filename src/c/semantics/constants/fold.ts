@@ -16,6 +16,10 @@ const ON_INTEGERS: Record<ArithmeticOperator, (a: bigint, b: bigint) => bigint> 
   ">>": (a, b) => a >> b,
 };
 
+export function isArithmeticOperator(operator: string): operator is ArithmeticOperator {
+  return Object.hasOwn(ON_INTEGERS, operator);
+}
+
 export function foldIntegers(
   operator: ArithmeticOperator,
   a: bigint,
@@ -45,13 +49,16 @@ export function isComparison(operator: string): operator is ComparisonOperator {
   return Object.hasOwn(ON_ORDER, operator);
 }
 
-/** The builtins on one integer's bits. */
+/** Folds `popcount`, `bswap`, `clz` or `ctz` of a constant. */
 export function foldBits(name: string, value: bigint, type: IntegerType): bigint | undefined {
   const bits = BigInt.asUintN(8 * type.size, value)
     .toString(2)
     .padStart(8 * type.size, "0");
   if (name === "popcount") return BigInt(bits.replaceAll("0", "").length);
-  if (name === "bswap") return BigInt(`0b${bits.match(/.{8}/g)!.reverse().join("")}`);
+  if (name === "bswap") {
+    const bytes = Array.from({ length: type.size }, (_, at) => bits.slice(8 * at, 8 * at + 8));
+    return BigInt(`0b${bytes.reverse().join("")}`);
+  }
   if (value === 0n) return undefined;
   if (name === "clz") return BigInt(bits.indexOf("1"));
   return name === "ctz" ? BigInt(bits.length - 1 - bits.lastIndexOf("1")) : undefined;

@@ -26,7 +26,10 @@ function partExpr({ type: qualified, value }: StaticPart, span: Span): Expr {
   return convert(offset === 0 ? start : { kind: "offset", ...common, type: pointer.type, pointer, index }, type);
 }
 
-/** A prvalue as literals and addresses alone. Undefined if it is no constant, or points into itself. */
+/**
+ * Evaluates a prvalue, and rebuilds it from literals and addresses alone. Returns undefined if it is not constant,
+ * or points into itself.
+ */
 export function frozen(sema: Sema, expr: Expr): Expr | undefined {
   const { type, span } = expr;
   return attempt(sema, (evaluator): Expr => {

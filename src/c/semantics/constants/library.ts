@@ -33,7 +33,7 @@ export function builtinValue({ name, type, arguments: operands }: BuiltinExpr, g
 
 const byteAt = (place: Place, at: number): bigint => asInteger(read(moved(place, at), unsignedCharType));
 
-/** The first index below a limit that passes a test, or else the limit. */
+/** Returns the first index below a limit that passes a test, or else the limit. */
 function firstIndex(limit: number, test: (at: number) => boolean): number {
   let at = 0;
   while (at < limit && !test(at)) at++;
@@ -90,7 +90,7 @@ const EXACT: OnNumbers = {
 
 const { acos, asin, atan, atan2, cbrt, cos, cosh, exp, hypot, log, log10, log2, pow, sin, sinh, tan, tanh } = Math;
 
-/** These may differ from it in the last bit. */
+/** These may differ from the C library's result in the last bit. */
 const ROUNDED: OnNumbers = {
   acos,
   asin,
@@ -111,7 +111,10 @@ const ROUNDED: OnNumbers = {
   tanh,
 };
 
-/** `isRequired` says that the program has no other way to the value, as for a `constexpr` variable. */
+/**
+ * Evaluates a call of a library function. `isRequired` says that the language requires a constant, as for a
+ * `constexpr` variable.
+ */
 export function libraryValue(name: string, result: Type, given: () => readonly Value[], isRequired: boolean): Value {
   if (Object.hasOwn(ON_VALUES, name)) return ON_VALUES[name](given());
   if (result.kind !== "float" || result.size > 8) notConstant();

@@ -5,7 +5,7 @@ import { sizeOf } from "../../model/layout.ts";
 import { realBits, realFromBits } from "../../model/reals.ts";
 import { unsignedCharType, type Field, type Type } from "../../model/types.ts";
 import { realPart } from "../expressions/arithmetic.ts";
-import { asInteger, convertScalar, integer, moved, notConstant, zeroValue } from "./values.ts";
+import { asInteger, asScalar, convertScalar, integer, moved, notConstant, zeroValue } from "./values.ts";
 import type { Cell, Place, Scalar, Storage, Value } from "./values.ts";
 
 const LARGEST_SCALAR = 16;
@@ -13,7 +13,7 @@ const LARGEST_SCALAR = 16;
 const keyOf = (offset: number, bits: Field["bits"]): number => 8 * offset + (bits?.start ?? 0);
 const sizeOfCell = ({ type, bits }: Cell): number => (bits ? Math.ceil((bits.start + bits.width) / 8) : sizeOf(type));
 
-/** Where a type's data ends. A class may share what lies beyond with its neighbours. */
+/** Returns a type's size without tail padding. A class may share that padding with the objects next to it. */
 export function dataEnd(type: Type): number {
   if (type.kind !== "record") return sizeOf(type);
   const endOf = ({ offset, type: own, bits }: Field): number => {
@@ -23,7 +23,7 @@ export function dataEnd(type: Type): number {
   return type.record.fields.reduce((end, field) => Math.max(end, endOf(field)), 0);
 }
 
-/** The cells that cover any of the bytes. */
+/** Returns the cells that overlap `size` bytes at a place. */
 function cellsAt({ storage, offset }: Place, size: number): Cell[] {
   const cells = storage?.cells ?? notConstant();
   const overlaps = (cell: Cell): boolean => cell.offset < offset + size && cell.offset + sizeOfCell(cell) > offset;
@@ -41,7 +41,7 @@ function bytesOfCell({ type, value, bits }: Cell): number[] {
   );
 }
 
-/** An address has no bytes that are known. */
+/** Returns the bytes at a place. The bytes of an address are not constant. */
 export function bytesAt(place: Place, size: number): number[] {
   const bytes = Array<number>(size).fill(0);
   for (const cell of cellsAt(place, size)) {
@@ -56,7 +56,7 @@ function writableCells({ storage }: Place): Map<number, Cell> {
   return storage?.writable && storage.cells ? storage.cells : notConstant();
 }
 
-/** Makes bytes zero. What a string has on either side of them stays. */
+/** Sets some bytes to zero. If a cell lies partly outside them, as a string may, its other bytes are kept. */
 export function clear(place: Place, size: number, sparesBitFields = false): void {
   const cells = writableCells(place);
   for (const cell of cellsAt(place, size)) {
@@ -76,7 +76,7 @@ export function write(place: Place, type: Type, value: Value | Cell["value"], bi
   if (value.kind === "complex") {
     const element = realPart(type);
     write(place, element, value.real);
-    return write(moved(place, element.size), element, value.imaginary);
+    return write(moved(place, sizeOf(element)), element, value.imaginary);
   }
   const cells = writableCells(place);
   const cut = bits && type.kind === "integer" && value.kind === "integer";
@@ -88,7 +88,7 @@ export function write(place: Place, type: Type, value: Value | Cell["value"], bi
   cells.set(key, cell);
 }
 
-/** The value that bytes have as a scalar. */
+/** Decodes bytes as a scalar of a type. */
 function fromBytes(bytes: readonly number[], type: Type, bits: Field["bits"]): Scalar {
   const whole = bytes.reduceRight((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
   if (type.kind === "float") return { kind: "float", value: realFromBits(whole, type) ?? notConstant() };
@@ -99,7 +99,7 @@ function fromBytes(bytes: readonly number[], type: Type, bits: Field["bits"]): S
 
 export function read(place: Place, type: Type, bits?: Field["bits"]): Value {
   if (type.kind === "complex") {
-    const [real, imaginary] = [0, type.element.size].map((at) => read(moved(place, at), type.element) as Scalar);
+    const [real, imaginary] = [0, type.element.size].map((at) => asScalar(read(moved(place, at), type.element)));
     return { kind: "complex", real, imaginary };
   }
   const exact = (place.storage?.cells ?? notConstant()).get(keyOf(place.offset, bits));
@@ -125,7 +125,7 @@ export function copy(from: Place, to: Place, size: number): void {
   else for (const { offset, type, value, bits } of copied) write(moved(to, offset - from.offset), type, value, bits);
 }
 
-/** An object's content, as the linker can give it. */
+/** Converts an object's contents to static data, in which every address is one that the linker can supply. */
 export function staticParts({ cells }: Storage): StaticPart[] {
   const parts = [...(cells ?? [])].sort(([a], [b]) => a - b);
   return parts.map(([, cell]) => {

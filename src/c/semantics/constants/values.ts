@@ -3,23 +3,33 @@ import { wrapInteger } from "../../model/build.ts";
 import type { AddressTarget, Constant, StaticPart } from "../../model/constants.ts";
 import type { ArithmeticOperator, ComparisonOperator } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
-import { compareReals, realArithmetic, roundRatio, roundReal, truncateReal } from "../../model/reals.ts";
+import {
+  compareReals,
+  isRealOperator,
+  realArithmetic,
+  roundRatio,
+  roundReal,
+  truncateReal,
+} from "../../model/reals.ts";
 import { isBool, type Type } from "../../model/types.ts";
 import { realPart } from "../expressions/arithmetic.ts";
 import { foldComparison, foldIntegers } from "./fold.ts";
 
-/** Thrown where evaluation cannot go on. It is no `Error`, whose stack would cost more than the evaluation. */
+/**
+ * Evaluation throws this when it cannot continue. It is not an `Error`, because capturing a stack would cost more
+ * than the evaluation.
+ */
 export const NOT_CONSTANT = Symbol("not constant");
 
 export function notConstant(): never {
   throw NOT_CONSTANT;
 }
 
-/** An object. What no cell covers is zero. */
+/** The storage of an object. Bytes that no cell covers are zero. */
 export interface Storage {
-  /** Undefined if it exists only during evaluation. */
+  /** An object that exists only during evaluation has no target. */
   readonly target: AddressTarget | undefined;
-  /** By bit offset. Undefined if its content is not known. */
+  /** The keys are offsets in bits. The map is undefined if the contents are not known. */
   cells: Map<number, Cell> | undefined;
   /** Whether a cell may be a string or a bit-field, and so cannot be found by trying the offsets near a place. */
   isIrregular?: boolean;
@@ -51,6 +61,10 @@ export function newPlace(target?: AddressTarget): Place {
 export function asInteger(value: Value): bigint {
   if (value.kind === "place" && !value.storage) return BigInt(value.offset);
   return value.kind === "integer" ? value.value : notConstant();
+}
+
+export function asScalar(value: Value): Scalar {
+  return value.kind === "complex" ? notConstant() : value;
 }
 
 export function asPlace(value: Value): Place {
@@ -88,8 +102,8 @@ export function convertValue(value: Value, from: Type, to: Type): Value {
 }
 
 function scalarArithmetic(operator: ArithmeticOperator, a: Scalar, b: Scalar, type: Type): Scalar {
-  if (type.kind === "float" && a.kind === "float" && b.kind === "float") {
-    return { kind: "float", value: realArithmetic(operator as "+" | "-" | "*" | "/", a.value, b.value, type) };
+  if (type.kind === "float" && a.kind === "float" && b.kind === "float" && isRealOperator(operator)) {
+    return { kind: "float", value: realArithmetic(operator, a.value, b.value, type) };
   }
   if (a.kind === "place" && b.kind === "place" && operator === "-") return integer(BigInt(distance(a, b)));
   if (b.kind === "place" && a.kind !== "place" && operator === "+") return scalarArithmetic(operator, b, a, type);
@@ -101,7 +115,7 @@ function scalarArithmetic(operator: ArithmeticOperator, a: Scalar, b: Scalar, ty
 }
 
 export function arithmetic(operator: ArithmeticOperator, left: Value, right: Value, type: Type): Value {
-  if (type.kind !== "complex") return scalarArithmetic(operator, left as Scalar, right as Scalar, type);
+  if (type.kind !== "complex") return scalarArithmetic(operator, asScalar(left), asScalar(right), type);
   const [a, b] = partsOf(left, type);
   const [c, d] = partsOf(right, type);
   const apply = (op: ArithmeticOperator, x: Scalar, y: Scalar): Scalar => scalarArithmetic(op, x, y, type.element);
@@ -117,7 +131,7 @@ export function arithmetic(operator: ArithmeticOperator, left: Value, right: Val
   return pair(apply("/", apply("+", ac, bd), norm), apply("/", apply("-", bc, ad), norm));
 }
 
-/** In bytes, within one object. */
+/** Returns the distance in bytes between two addresses in the same object. */
 export function distance(a: Place, b: Place): number {
   return a.storage === b.storage ? a.offset - b.offset : notConstant();
 }

@@ -371,3 +371,28 @@ export function listElement(type: Type): Type | undefined {
   const [argument] = instance?.template.name === "initializer_list" ? instance.arguments : [];
   return argument?.kind === "type" ? argument.type : undefined;
 }
+
+// The semantics of C import nothing from this folder, so C++ adds its own fields to their types.
+declare module "../scope.ts" {
+  interface Entities {
+    readonly cpp: CppEntity;
+  }
+  interface Scope {
+    /** The class whose members this scope holds. */
+    owner?: ClassInfo;
+  }
+}
+
+declare module "../expressions/operands.ts" {
+  interface FunctionSet {
+    readonly candidates: readonly Callable[];
+    readonly templateArguments?: readonly TemplateArgument[];
+  }
+}
+
+declare module "../sema.ts" {
+  interface Body {
+    /** The closure whose call operator this is. */
+    closure?: Closure;
+  }
+}

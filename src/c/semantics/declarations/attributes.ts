@@ -1,4 +1,7 @@
-/** GNU's and the standard's attributes, `_Alignas`, and `asm` labels: what each says of a declaration. */
+/**
+ * Reads GNU's and the standard's attributes, `_Alignas` and `asm` labels, and records their effects on a
+ * declaration.
+ */
 import { attributeTreatment, withoutUnderscores, type AttributeEffect } from "../../../preprocess/attribute-table.ts";
 import { visibilities, type Visibility } from "../../../source/options.ts";
 import type { Span } from "../../../source/text.ts";
@@ -7,15 +10,17 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { alignOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { isDeclarator } from "../../syntax/declarators.ts";
+import { typed } from "../../syntax/kinds.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
+import { requireInteger } from "../constants/evaluate.ts";
 import { integerOfSize } from "../expressions/arithmetic.ts";
+import { valueOf } from "../expressions/conversions.ts";
+import { fullValue, stringBytes } from "../expressions/expressions.ts";
 import { hasLayout } from "../expressions/queries.ts";
 import { withVectorSize } from "../expressions/vectors.ts";
-import { typeOrExpression } from "./declarators.ts";
-import { applyOptimizeOptions } from "./pragmas.ts";
-import { requireInteger } from "../constants/evaluate.ts";
-import { fullValue, stringBytes } from "../expressions/expressions.ts";
-import { valueOf } from "../expressions/conversions.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { applyOptimizeOptions } from "./optimize-options.ts";
 
 export interface Attributes {
   aligned?: number;
@@ -32,9 +37,9 @@ export interface Attributes {
   common?: boolean;
   weakref?: boolean;
   visibility?: Visibility;
-  /** From `abi_tag`. An inline namespace with an empty list has its own name as a tag. */
+  /** The tags of `abi_tag`. An inline namespace with an empty list has its own name as a tag. */
   tags?: readonly string[];
-  /** Priorities. */
+  /** These three are the priorities from `init_priority`, `constructor` and `destructor`. */
   initializedAt?: number;
   runsFirst?: number;
   runsLast?: number;
@@ -44,7 +49,7 @@ export interface Attributes {
   cleanup?: SyntaxNode;
   mode?: SyntaxNode;
   vector?: { readonly size: bigint | undefined; readonly span: Span };
-  /** Whether one is refused, so that the type may be one that we lack. */
+  /** Whether an attribute has been refused. It might have changed the type, so the type is then unknown. */
   refused?: boolean;
 }
 
@@ -76,16 +81,16 @@ function checkedAlignment(sema: Sema, value: bigint | undefined, span: Span): nu
   return undefined;
 }
 
-function raise(attributes: Attributes, alignment: number | undefined): void {
-  if (alignment !== undefined) attributes.aligned = Math.max(attributes.aligned ?? 1, alignment);
+function raised({ aligned = 1 }: Attributes, alignment: number | undefined): Attributes {
+  return alignment === undefined ? {} : { aligned: Math.max(aligned, alignment) };
 }
 
 /** One attribute as it is written. */
 interface Written {
   readonly sema: Sema;
-  readonly node: SyntaxNode;
+  readonly node: Syntax.Attribute;
   readonly name: string;
-  readonly argument: SyntaxNode | undefined;
+  readonly argument: Syntax.Node | undefined;
 }
 
 function numberIn({ sema, name, argument }: Written): bigint | undefined {
@@ -114,52 +119,58 @@ function visibilityIn(written: Written): Visibility | undefined {
   return visibility;
 }
 
-const effects: Readonly<Record<AttributeEffect, (to: Attributes, written: Written) => unknown>> = {
-  abi_tag: (to, { sema, node }) =>
-    (to.tags = node.field("arguments")?.children.map((tag) => stringBytes(sema, tag)) ?? []),
-  alias: (to, written) => (to.alias = stringIn(written)),
-  aligned(to, written) {
+type Effect = (written: Written, earlier: Attributes) => Attributes;
+
+/** Each effect returns the fields that its attribute sets. */
+const effects: Readonly<Record<AttributeEffect, Effect>> = {
+  abi_tag: ({ sema, node }) => ({ tags: node.field("arguments")?.children.map((tag) => stringBytes(sema, tag)) ?? [] }),
+  alias: (written) => ({ alias: stringIn(written) }),
+  aligned(written, earlier) {
     const { sema, argument } = written;
-    raise(to, argument ? checkedAlignment(sema, numberIn(written), argument) : LARGEST_ALIGNMENT);
+    return raised(earlier, argument ? checkedAlignment(sema, numberIn(written), argument) : LARGEST_ALIGNMENT);
   },
-  always_inline: (to) => (to.always_inline = true),
-  cleanup: (to, { argument }) => (to.cleanup = argument),
-  common: (to) => (to.common = true),
-  constructor: (to: Attributes, written: Written) => (to.runsFirst = priorityIn(written)),
-  destructor: (to, written) => (to.runsLast = priorityIn(written)),
-  gnu_inline: (to) => (to.gnu_inline = true),
-  init_priority: (to, written) => (to.initializedAt = priorityIn(written)),
-  may_alias: (_, { sema }) => sema.forbidden.add("strict-aliasing"),
-  mode: (to, { argument }) => (to.mode = argument),
-  no_unique_address: (to) => (to.no_unique_address = true),
-  nocommon: (to) => (to.common = false),
-  noinline: (to) => (to.noinline = true),
-  noreturn: (to) => (to.noreturn = true),
-  optimize: (_, { sema, node }) => applyOptimizeOptions(sema, node),
-  packed: (to) => (to.packed = true),
-  returns_twice: (to) => (to.returns_twice = true),
-  section: (to, written) => (to.section = stringIn(written)),
-  transparent_union: (to) => (to.transparent_union = true),
-  used: (to) => (to.used = true),
-  vector_size: (to, written) => (to.vector = { size: numberIn(written), span: written.node }),
-  visibility: (to, written) => (to.visibility = visibilityIn(written)),
-  weak: (to) => (to.weak = true),
-  weakref(to, written) {
-    to.weakref = true;
-    if (written.argument) to.alias = stringIn(written);
+  always_inline: () => ({ always_inline: true }),
+  cleanup: ({ argument }) => ({ cleanup: argument }),
+  common: () => ({ common: true }),
+  constructor: (written: Written) => ({ runsFirst: priorityIn(written) }),
+  destructor: (written) => ({ runsLast: priorityIn(written) }),
+  gnu_inline: () => ({ gnu_inline: true }),
+  init_priority: (written) => ({ initializedAt: priorityIn(written) }),
+  may_alias({ sema }) {
+    sema.forbidden.add("strict-aliasing");
+    return {};
   },
+  mode: ({ argument }) => ({ mode: argument }),
+  no_unique_address: () => ({ no_unique_address: true }),
+  nocommon: () => ({ common: false }),
+  noinline: () => ({ noinline: true }),
+  noreturn: () => ({ noreturn: true }),
+  optimize({ sema, node }) {
+    applyOptimizeOptions(sema, node);
+    return {};
+  },
+  packed: () => ({ packed: true }),
+  returns_twice: () => ({ returns_twice: true }),
+  section: (written) => ({ section: stringIn(written) }),
+  transparent_union: () => ({ transparent_union: true }),
+  used: () => ({ used: true }),
+  vector_size: (written) => ({ vector: { size: numberIn(written), span: written.node } }),
+  visibility: (written) => ({ visibility: visibilityIn(written) }),
+  weak: () => ({ weak: true }),
+  weakref: (written) => (written.argument ? { weakref: true, alias: stringIn(written) } : { weakref: true }),
 };
 
-interface Classified {
-  readonly node: SyntaxNode;
+interface Classified<Node> {
+  readonly node: Node;
   readonly prefix: string;
   readonly name: string;
   readonly treatment: Treatment<AttributeEffect> | undefined;
 }
 
-function attributesIn(specifier: SyntaxNode): Classified[] {
+/** Looks up the attributes of a specifier. The nodes may be untyped, since code with syntax errors is checked too. */
+function classify<Node extends SyntaxNode>(specifier: Span, nodes: readonly Node[]): Classified<Node>[] {
   const implied = specifier.source.text[specifier.start] === "[" ? "" : "gnu";
-  return specifier.children.flatMap((node) => {
+  return nodes.flatMap((node) => {
     const name = node.field("name");
     if (!name) return [];
     const prefix = node.start === name.start ? implied : (node.first?.text ?? "");
@@ -167,11 +178,12 @@ function attributesIn(specifier: SyntaxNode): Classified[] {
   });
 }
 
-function readAttributes(sema: Sema, specifier: SyntaxNode, to: Attributes): void {
-  for (const { node, name, treatment } of attributesIn(specifier)) {
+function readAttributes(sema: Sema, specifier: Syntax.AttributeSpecifier, to: Attributes): void {
+  for (const { node, name, treatment } of classify<Syntax.Attribute>(specifier, specifier.children)) {
     if (treatment && "refused" in treatment) to.refused = true;
-    if (treatment && "effect" in treatment)
-      effects[treatment.effect](to, { sema, node, name, argument: node.field("arguments")?.first });
+    if (!treatment || !("effect" in treatment)) continue;
+    const written = { sema, node, name, argument: node.field("arguments")?.first };
+    Object.assign(to, effects[treatment.effect](written, to));
   }
 }
 
@@ -180,33 +192,34 @@ export function checkAttributes(sema: Sema, root: SyntaxNode): void {
   const { diagnostics, options } = sema.context;
   if (sema.attributesChecked.has(root.start)) return;
   sema.attributesChecked.add(root.start);
-  for (const { node, prefix, name, treatment } of root.all("attribute_specifier").flatMap(attributesIn)) {
+  const all = root.all("attribute_specifier").flatMap((specifier) => classify(specifier, specifier.children));
+  for (const { node, prefix, name, treatment } of all) {
     if (prefix === "omp" && options.openmp) diagnostics.unsupported(node, "an OpenMP directive as an attribute");
     else if (!treatment || "refused" in treatment)
       diagnostics.error("unsupported", node, refusalOf(`the attribute ${quoted(name)}`, treatment));
   }
 }
 
-/** The attributes after the `*` that is nearest a declarator's name, which are the declaration's own. */
+/** Returns the attributes after the `*` that is nearest to a declarator's name. They belong to the declaration. */
 export function attributesAfterStar(declarator: SyntaxNode | undefined): SyntaxNode[] {
-  let nearest: SyntaxNode | undefined;
-  for (let node = declarator; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
-    if (node.kind === "pointer_declarator") nearest = node;
+  let nearest: SyntaxNode[] = [];
+  for (let node = declarator; isDeclarator(node); node = node.field("declarator")) {
+    if (node.kind === "pointer_declarator") nearest = node.children;
   }
-  return nearest?.children.filter(({ kind }) => kind === "attribute_specifier") ?? [];
+  return nearest.filter(({ kind }) => kind === "attribute_specifier");
 }
 
-/** Adds what a node says, if it is an attribute, an alignment or an `asm` label. */
-export function addAttributes(sema: Sema, node: SyntaxNode, earlier: Attributes): Attributes {
+/** Adds the effects of a node that is an attribute, an alignment or an `asm` label. Any other node adds nothing. */
+export function addAttributes(sema: Sema, node: Syntax.Node, earlier: Attributes): Attributes {
   if (node.kind !== "attribute_specifier" && node.kind !== "alignas_specifier" && node.kind !== "asm_label")
     return earlier;
   const attributes = { ...earlier };
-  if (node.kind === "asm_label") attributes.asmLabel = stringBytes(sema, node.first!);
+  if (node.kind === "asm_label") attributes.asmLabel = stringBytes(sema, node.first);
   else if (node.kind === "attribute_specifier") readAttributes(sema, node, attributes);
   else {
-    const operand = node.field("operand") ?? node;
+    const operand = node.field("operand");
     const pattern = operand.kind === "pack_expansion" ? operand.first : undefined;
-    const read = (): void => raise(attributes, alignmentIn(sema, pattern ?? operand));
+    const read = (): void => void Object.assign(attributes, raised(attributes, alignmentIn(sema, pattern ?? operand)));
     if (pattern) sema.cpp?.expand(sema, pattern, read);
     else read();
   }
@@ -214,7 +227,7 @@ export function addAttributes(sema: Sema, node: SyntaxNode, earlier: Attributes)
 }
 
 function alignmentIn(sema: Sema, node: SyntaxNode): number | undefined {
-  const subject = typeOrExpression(sema, node);
+  const subject = sema.recursion.typeOrExpression(sema, node);
   if ("category" in subject)
     return checkedAlignment(sema, requireInteger(sema, valueOf(sema, subject), "an alignment"), node);
   return hasLayout(sema, types.referent(subject), node) ? alignOf(types.referent(subject)) : undefined;
@@ -231,16 +244,17 @@ export function tagsAmong(sema: Sema, nodes: readonly SyntaxNode[]): readonly st
 }
 
 export function attributesAmong(sema: Sema, nodes: readonly SyntaxNode[], earlier = NO_ATTRIBUTES): Attributes {
-  return nodes.reduce((attributes, node) => addAttributes(sema, node, attributes), earlier);
+  return nodes.reduce((attributes, node) => addAttributes(sema, typed(node), attributes), earlier);
 }
 
 function withMode(sema: Sema, type: Type, mode: string): Type | undefined {
   if (type.kind === "integer") return integerOfSize(MODE_SIZES[mode], type.signed);
   const real = /^.[FC]$/.test(mode) ? floatOfMode(sema, mode[0]) : undefined;
-  return real && (type.kind === "complex" ? types.complexOf(real) : type.kind === "float" ? real : undefined);
+  if (type.kind === "complex") return real && types.complexOf(real);
+  return type.kind === "float" ? real : undefined;
 }
 
-/** The declared type, as `mode` and its like change it. */
+/** Applies the attributes that change a declared type: `mode` and `vector_size`. */
 export function attributedType(sema: Sema, type: Type, { mode, refused, vector }: Attributes): Type {
   if (refused || (vector && vector.size === undefined)) return types.unknownType;
   if (vector) return withVectorSize(sema, attributedType(sema, type, { mode }), Number(vector.size), vector.span);

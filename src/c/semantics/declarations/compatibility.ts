@@ -1,4 +1,4 @@
-/** Whether two types may describe one thing, and the type that says most about it (C17 6.2.7). */
+/** Decides whether two types are compatible, and forms their composite type (C17 6.2.7). */
 import { arrayOf, functionOf, pointerTo, withQualifiers } from "../../model/types.ts";
 import type { FunctionType, Type } from "../../model/types.ts";
 import { promotedArgumentType } from "../expressions/arithmetic.ts";
@@ -25,7 +25,7 @@ export function compatible(a: Type, b: Type): boolean {
   return a.unqualified === b.unqualified;
 }
 
-/** Of two compatible types. */
+/** Returns the composite of two compatible types. */
 export function composite(a: Type, b: Type): Type {
   if (a === b) return a;
   if (a.kind === "pointer" && b.kind === "pointer") {

@@ -1,28 +1,29 @@
-/** Declarations: sends each declarator to be a typedef, a function or a variable. */
+/** Analyses a declaration, and declares each of its names as a typedef, a function or a variable. */
 import { decode } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Stmt } from "../../model/statements.ts";
 import { withAlignment, type Type } from "../../model/types.ts";
 import { declaratorsOf, declaredName } from "../../syntax/declarators.ts";
 import { HINTS, type Hint } from "../../syntax/hints.ts";
-import { type Entry } from "../../syntax/reader.ts";
-import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
-import { compatible } from "./compatibility.ts";
-import { truthOf } from "../expressions/conversions.ts";
-import { readDeclarator, type Declarator } from "./declarators.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
+import type { Pieces } from "../../syntax/reader.ts";
 import { requireInteger } from "../constants/evaluate.ts";
+import { transparentUnions } from "../expressions/calls.ts";
+import { truthOf } from "../expressions/conversions.ts";
 import { fullExpression, stringBytes } from "../expressions/expressions.ts";
-import { declareFunction } from "./functions.ts";
 import { declareName } from "../expressions/names.ts";
 import { once } from "../readings.ts";
-import { hasPlaceholder } from "./placeholders.ts";
-import { transparentUnions } from "./records.ts";
 import { lookUp } from "../scope.ts";
 import type { Sema } from "../sema.ts";
+import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
+import { compatible } from "./compatibility.ts";
+import { readDeclarator, type Declarator } from "./declarators.ts";
+import { declareFunction } from "./functions.ts";
+import { hasPlaceholder } from "./placeholders.ts";
 import { readSpecifiers, TYPEDEF, type Specifiers } from "./specifiers.ts";
 import { declareVariable } from "./variables.ts";
 
-/** One name of a declaration, with all that is said of it. */
+/** One name that a declaration declares, with its type, specifiers and attributes. */
 export interface Declared extends Declarator {
   readonly name: SyntaxNode;
   readonly flags: number;
@@ -31,8 +32,8 @@ export interface Declared extends Declarator {
   readonly whole: SyntaxNode;
 }
 
-export function staticAssertion(sema: Sema, node: SyntaxNode): void {
-  const condition = node.field("condition")!;
+export function staticAssertion(sema: Sema, node: Syntax.StaticAssertion): void {
+  const condition = node.field("condition");
   if (requireInteger(sema, truthOf(sema, fullExpression(sema, condition)), "a static assertion's condition") !== 0n)
     return;
   const message = node.field("message");
@@ -43,7 +44,7 @@ export function staticAssertion(sema: Sema, node: SyntaxNode): void {
   );
 }
 
-export function fileAssembly(sema: Sema, node: SyntaxNode): void {
+export function fileAssembly(sema: Sema, node: Syntax.AsmStatement): void {
   const template = node.field("template");
   if (!template || node.field("output") || node.field("input"))
     sema.error("syntax", node, "'asm' outside a function takes only a string");
@@ -60,8 +61,13 @@ export function declareTypedef(sema: Sema, { name, type: named, attributes }: De
     declareName(sema, text, { kind: "type", type, span: name }, name);
 }
 
-/** `owner` is the node that holds the declarator and its attributes. */
-export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifiers, owner: SyntaxNode): Declared {
+/** Reads one declarator of a declaration. `owner` is the node that holds the declarator and its attributes. */
+export function readDeclared(
+  sema: Sema,
+  whole: SyntaxNode,
+  specifiers: Specifiers,
+  owner: Syntax.InitDeclarator | Syntax.FunctionDefinition,
+): Declared {
   const declarator = readDeclarator(sema, specifiers.type, owner.field("declarator"));
   const suffixes = (sema.cpp && declarator.parameters?.node?.children) || [];
   const starred = attributesAfterStar(owner.field("declarator"));
@@ -73,8 +79,15 @@ export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifie
   return { type, name, parameters, boundsQualifiers, flags: specifiers.flags, attributes, whole };
 }
 
-/** The hint that a declaration needs, if the parser has taken a value for its type, or its type for the declared name. */
-function correction(sema: Sema, node: SyntaxNode, declarators: readonly SyntaxNode[]): Hint | undefined {
+/**
+ * Returns the hint that corrects a declaration, if the parser took a value for its type, or took its type for the
+ * declared name.
+ */
+function correction(
+  sema: Sema,
+  node: Syntax.Declaration,
+  declarators: readonly Syntax.InitDeclarator[],
+): Hint | undefined {
   const type = node.field("type");
   if (type) {
     const entity = lookUp(sema.scope, type.text);
@@ -85,16 +98,21 @@ function correction(sema: Sema, node: SyntaxNode, declarators: readonly SyntaxNo
   return name && !typed && lookUp(sema.scope, name.text)?.kind === "type" ? [name.start, HINTS.type] : undefined;
 }
 
-/** What the parser took for a declaration, as scope says it is. In a block, that may be an expression statement. */
-export function rereadDeclaration(sema: Sema, node: SyntaxNode, entry: Entry): SyntaxNode {
-  if (node.first?.kind === "primitive_type") return node;
+/** Parses a declaration again if scope shows that the parser misread it. In a block, it may prove to be an expression. */
+export function rereadDeclaration<Entry extends "statement" | "declaration">(
+  sema: Sema,
+  node: Syntax.Declaration,
+  entry: Entry,
+): Syntax.Declaration | Pieces[Entry] {
+  if (node.first.kind === "primitive_type") return node;
   const hint = correction(sema, node, declaratorsOf(node));
   return (hint && sema.reader.piece(node, entry, [hint])) ?? node;
 }
 
 /** Adds to `out` the statements that a declaration needs, if it is in a block. */
-export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
+export function declaration(sema: Sema, node: Syntax.Declaration | Syntax.BlockDeclaration, out: Stmt[]): void {
   if (sema.cpp) return sema.cpp.cppItem(sema, node, out);
+  if (node.kind !== "declaration") return;
   const outer = sema.frame.extents;
   sema.frame.extents = out;
   once(sema, () => {

@@ -1,4 +1,4 @@
-/** Declarators, parameter lists and type names: how a declared type is built on its specifiers. */
+/** Builds the types of declarators, parameter lists and type names. */
 import { InputError } from "../../../source/diagnostic.ts";
 import { limits } from "../../../source/limits.ts";
 import type { Span } from "../../../source/text.ts";
@@ -10,13 +10,16 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { substitutedName } from "../frame.ts";
-import { attributedType, attributesAmong } from "./attributes.ts";
+import { isDeclarator } from "../../syntax/declarators.ts";
+import { childOfKind, hasKind } from "../../syntax/kinds.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { dependsOnUnknown, integerValue, requireConstant } from "../constants/evaluate.ts";
 import { fullExpression, fullValue } from "../expressions/expressions.ts";
 import { declareName } from "../expressions/names.ts";
+import { substitutedName } from "../frame.ts";
 import { lookUp, Scope } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { attributedType, attributesAmong } from "./attributes.ts";
 import { derivedPointer } from "./placeholders.ts";
 import { qualifierOf, readSpecifiers } from "./specifiers.ts";
 
@@ -24,23 +27,23 @@ const LARGEST_OBJECT = 2 ** 49;
 
 export interface ParameterList {
   readonly variables: readonly Variable[];
-  /** Holds the parameters, and the tags declared among them. */
+  /** This scope holds the parameters, and the tags that are declared among them. */
   readonly scope: Scope;
-  /** Computes the array lengths in their types. */
+  /** These statements compute the variable array lengths in the parameters' types. */
   readonly extents: readonly Stmt[];
   /** The names in an old-style list, which has no variables. */
   readonly names?: readonly SyntaxNode[];
   /** The function declarator, which in C++ has more after the list. */
-  readonly node?: SyntaxNode;
+  readonly node?: Syntax.FunctionDeclarator;
   readonly defaults?: ReadonlyMap<Variable, SyntaxNode>;
 }
 
 export interface Declarator {
   readonly type: Type;
   readonly name: SyntaxNode | undefined;
-  /** If the name is declared as a function, and not through a typedef. */
+  /** This is set if the name is declared as a function, and not through a typedef. */
   readonly parameters: ParameterList | undefined;
-  /** What stands in the brackets nearest the name, for a parameter's pointer to have. */
+  /** The qualifiers in the brackets nearest to the name. If an array parameter becomes a pointer, they qualify it. */
   readonly boundsQualifiers: number;
 }
 
@@ -66,7 +69,7 @@ function variableArray(sema: Sema, element: Type, length: Expr): Type {
   return types.arrayOf(element, undefined, variable);
 }
 
-function arrayType(sema: Sema, element: Type, node: SyntaxNode): Type {
+function arrayType(sema: Sema, element: Type, node: Syntax.ArrayDeclarator): Type {
   // C++ lets a class be incomplete where nothing needs the array's size.
   const needsSize = !sema.cpp || element.kind !== "record";
   const lacksSize = needsSize && !types.isComplete(element) && !sema.incomplete;
@@ -110,7 +113,7 @@ export function newParameter(sema: Sema, declarator: Declarator, span: Span): Va
 
 export function parameterDeclarator(
   sema: Sema,
-  node: SyntaxNode,
+  node: Syntax.ParameterDeclaration,
   base = readSpecifiers(sema, node.children).type,
 ): Declarator {
   const declarator = readDeclarator(sema, base, node.field("declarator"), true);
@@ -119,12 +122,9 @@ export function parameterDeclarator(
 }
 
 /** Whether a list has only names that are not types, as an old-style definition's does. */
-function isNameList(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
-  const isName = ({ kind, first, end }: SyntaxNode): boolean =>
-    kind === "parameter_declaration" &&
-    first!.kind === "identifier" &&
-    first!.end === end &&
-    lookUp(sema.scope, first!.text)?.kind !== "type";
+function isNameList(sema: Sema, nodes: readonly Syntax.Parameter[]): boolean {
+  const isName = ({ first, end }: Syntax.Parameter): boolean =>
+    first?.kind === "identifier" && first.end === end && lookUp(sema.scope, first.text)?.kind !== "type";
   return nodes.length > 0 && nodes.every(isName);
 }
 
@@ -133,36 +133,36 @@ export function resultType(sema: Sema, written: Type): Type {
   return sema.cpp && !types.isScalar(written) && written.kind !== "void" ? written : written.unqualified;
 }
 
-function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, ParameterList] {
-  const nodes = node.field("parameters")!.children;
+function functionType(sema: Sema, result: Type, node: Syntax.FunctionDeclarator): [Type, ParameterList] {
+  const nodes: Syntax.Parameter[] = node.field("parameters").children;
   const scope = new Scope("parameters", sema.scope);
-  const trailing = node.children.find((child) => child.kind === "trailing_return_type");
+  const trailing = childOfKind(node, "trailing_return_type");
   const isValidResult = result.kind !== "array" && result.kind !== "function";
   if (!sema.cpp && isValidResult && (nodes.length === 0 || isNameList(sema, nodes))) {
     return [
       types.functionOf(result.unqualified, [], false, false),
-      { variables: [], scope, extents: [], names: nodes.map((one) => one.first!) },
+      { variables: [], scope, extents: [], names: nodes.flatMap<SyntaxNode>((one) => one.first ?? []) },
     ];
   }
-  const variadic =
-    nodes.length > 0 &&
-    (nodes.at(-1)!.kind === "variadic_parameter" || (sema.cpp && sema.cpp.endsInEllipsis(sema, nodes.at(-1)!)));
+  const last = nodes.at(-1);
+  const variadic = last !== undefined && (last.kind === "variadic_parameter" || sema.cpp?.endsInEllipsis(sema, last));
   const defaults = new Map<Variable, SyntaxNode>();
   const outer = sema.frame.extents;
-  const extents = (sema.frame.extents = []);
-  const read = (one: SyntaxNode): Variable[] => {
+  const extents: Stmt[] = [];
+  sema.frame.extents = extents;
+  const read = (one: Syntax.Parameter): Variable[] => {
     if (one.kind !== "variadic_parameter") {
       return sema.cpp
         ? sema.cpp.cppParameters(sema, one, defaults)
         : [newParameter(sema, parameterDeclarator(sema, one), one)];
     }
-    if (one !== nodes.at(-1)) sema.error("syntax", one, "'...' must come last");
+    if (one !== last) sema.error("syntax", one, "'...' must come last");
     return [];
   };
   let variables = sema.within(scope, () => nodes.flatMap(read));
   sema.frame.extents = outer;
   if (trailing && sema.cpp)
-    result = sema.within(sema.cpp.afterParameters(scope, node), () => typeName(sema, trailing.first!));
+    result = sema.within(sema.cpp.afterParameters(scope, node), () => typeName(sema, trailing.first));
   if (result.kind === "array" || result.kind === "function")
     result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
   const isVoidList = nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name;
@@ -179,7 +179,7 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   ];
 }
 
-function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
+function pointerType(sema: Sema, target: Type, node: Syntax.PointerDeclarator): Type {
   const operator = node.field("operator")?.kind;
   if (!operator && sema.cpp)
     return types.qualify(sema.cpp.declaredMemberPointer(sema, target, node), qualifiersAmong(node.children));
@@ -192,24 +192,25 @@ function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
   const restrict =
     sema.cpp && node.children.find((child) => child.kind === "type_qualifier" && child.text === "restrict");
   if (restrict) sema.extension(restrict, "'restrict' is not a keyword of C++; most compilers have '__restrict'");
-  const form = operator === "*" ? "pointer" : operator === "&" ? "lvalue-reference" : "rvalue-reference";
-  return types.withQualifiers(derivedPointer(target, form), qualifiersAmong(node.children));
+  const reference = operator === "&" ? "lvalue-reference" : "rvalue-reference";
+  const pointer = derivedPointer(target, operator === "*" ? "pointer" : reference);
+  return types.withQualifiers(pointer, qualifiersAmong(node.children));
 }
 
 /**
- * In a parameter, the grammar reads `int (x)` as a function that takes an `x`. It is that only if `x` is a type (C17 6.7.6.3p11).
- * Otherwise this gives what the grammar took for the function's parameter, which starts with the name.
+ * In a parameter, the grammar reads `int (x)` as a function that takes an `x`. That is right only if `x` is a type
+ * (C17 6.7.6.3p11). Otherwise this returns the node that the grammar took for a parameter, which starts with the name.
  */
-function nameInParentheses(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
+function nameInParentheses(sema: Sema, node: Syntax.Node): Syntax.ParameterDeclaration | undefined {
   if (node.kind !== "function_declarator" || node.field("declarator") || sema.incomplete) return undefined;
-  const [only, other] = node.field("parameters")!.children;
-  if (other || only?.kind !== "parameter_declaration" || only.first!.kind !== "identifier") return undefined;
+  const [only, other] = node.field("parameters").children;
+  if (other || only?.kind !== "parameter_declaration" || only.first.kind !== "identifier") return undefined;
   const isAlone = only.children.length === (only.field("declarator") ? 2 : 1);
-  const found = lookUp(sema.scope, only.first!.text)?.kind;
+  const found = lookUp(sema.scope, only.first.text)?.kind;
   return isAlone && (found === undefined || found === "variable" || found === "function") ? only : undefined;
 }
 
-/** Works inwards, since the part nearest the name applies last. */
+/** Builds a declarator's type from the outside inwards, since the part nearest to the name applies last. */
 export function readDeclarator(
   sema: Sema,
   base: Type,
@@ -220,7 +221,7 @@ export function readDeclarator(
   let parameters: ParameterList | undefined;
   let boundsQualifiers = 0;
   let node = outermost;
-  for (let depth = 0; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
+  for (let depth = 0; isDeclarator(node); node = node.field("declarator")) {
     if (++depth > limits.declaratorDepth)
       throw new InputError("limit", node, `this declarator is nested more than ${limits.declaratorDepth} deep`);
     if (node.kind === "parenthesized_declarator" || node.kind === "pack_declarator") continue;
@@ -232,19 +233,20 @@ export function readDeclarator(
     parameters = undefined;
     if (node.kind === "function_declarator") [type, parameters] = functionType(sema, type, node);
     else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node);
-    else [type, boundsQualifiers] = [arrayType(sema, type, node), qualifiersAmong(node.children)];
+    else if (node.kind === "array_declarator")
+      [type, boundsQualifiers] = [arrayType(sema, type, node), qualifiersAmong(node.children)];
   }
   return { type, name: node, parameters, boundsQualifiers };
 }
 
-/** The type of a `type_descriptor`. */
-export function typeName(sema: Sema, node: SyntaxNode): Type {
+/** Returns the type that a type name, such as the one in a cast, denotes. */
+export function typeName(sema: Sema, node: Syntax.TypeDescriptor): Type {
   const { type, attributes } = readSpecifiers(sema, node.children);
   const named = attributedType(sema, readDeclarator(sema, type, node.field("declarator")).type, attributes);
   return attributes.aligned ? types.withAlignment(named, attributes.aligned) : named;
 }
 
-/** The type that was read as an expression, if it is one. */
+/** Returns the type that a node spells, if the parser has read a type name as an expression. */
 export function typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
   if (sema.cpp) return sema.cpp.typeSpelledBy(sema, node);
   let leftmost = node;
@@ -257,15 +259,16 @@ export function typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
 }
 
 export function typeOrExpression(sema: Sema, node: SyntaxNode): Type | Expr {
-  return node.kind === "type_descriptor"
+  return hasKind(node, "type_descriptor")
     ? typeName(sema, node)
     : (typeSpelledBy(sema, node) ?? fullExpression(sema, node));
 }
 
-/** Makes an expression that names types, preceded by the array lengths that those compute. */
+/** Creates an expression that names types, and puts the computation of their variable array lengths before it. */
 export function withExtents(sema: Sema, make: () => Expr): Expr {
   const outer = sema.frame.extents;
-  const statements: Stmt[] = (sema.frame.extents = []);
+  const statements: Stmt[] = [];
+  sema.frame.extents = statements;
   const result = make();
   sema.frame.extents = outer;
   if (statements.length === 0) return result;

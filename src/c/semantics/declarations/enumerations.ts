@@ -1,15 +1,15 @@
 /** Enumerations and their constants. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
 import * as types from "../../model/types.ts";
 import type { Enumeration, IntegerType, Type } from "../../model/types.ts";
-import { INTEGER_PAIRS } from "../expressions/arithmetic.ts";
-import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
+import { INTEGER_PAIRS } from "../expressions/arithmetic.ts";
 import { fullValue } from "../expressions/expressions.ts";
 import { declareName } from "../expressions/names.ts";
 import { lookUpTag, type ValueEntity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
 import { typeName } from "./declarators.ts";
 
 const defined = new WeakSet<Type>();
@@ -19,32 +19,38 @@ export function newEnumeration(enumeration: Enumeration, underlying = types.unsi
   return types.newType<IntegerType>({ kind: "integer", name, size, signed, rank, enumeration });
 }
 
-/** An enumeration's size is known only after its constants, by when it may have been qualified. */
+/**
+ * Sets an enumeration's underlying type. That is known only after its constants, so qualified variants may exist
+ * already, and they change too.
+ */
 export function setUnderlying(type: IntegerType, { name, size, signed, rank }: IntegerType): void {
   for (const variant of [type, ...(type.derived?.values() ?? [])]) {
     if (variant.unqualified === type) Object.assign(variant, { name, size, signed, rank });
   }
 }
 
-/** The first type from a rank on that holds all the values, as GCC chooses it. */
+/** Returns the first type of at least a given rank that holds all the values, as GCC chooses it. */
 export function typeHolding(values: readonly bigint[], leastRank: number): IntegerType {
   const signed = values.some((value) => value < 0n);
   const candidates = INTEGER_PAIRS.slice(leastRank).map((pair) => pair[signed ? 0 : 1]);
-  return candidates.find((type) => values.every((value) => wrapInteger(value, type) === value)) ?? candidates.at(-1)!;
+  return (
+    candidates.find((type) => values.every((value) => wrapInteger(value, type) === value)) ??
+    candidates[candidates.length - 1]
+  );
 }
 
 /** Declares the constants in the current scope. Each has the type that `typeFor` gives its value. */
 export function declareEnumerators(
   sema: Sema,
   { enumeration }: IntegerType,
-  body: SyntaxNode,
+  body: Syntax.EnumeratorList,
   typeFor: (value: bigint) => Type,
 ): ValueEntity[] {
   const enumerators: [string, bigint][] = [];
   if (enumeration) enumeration.enumerators = enumerators;
   let next: bigint | undefined = 0n;
   return body.children.map((node) => {
-    const name = node.field("name")!;
+    const name = node.field("name");
     const given = node.field("value");
     const value = given ? requireInteger(sema, fullValue(sema, given), "an enumerator's value") : next;
     next = value === undefined ? undefined : value + 1n;
@@ -70,7 +76,7 @@ export function naturalType(value: bigint): IntegerType {
   return wrapInteger(value, types.intType) === value ? types.intType : typeHolding([value], types.intType.rank);
 }
 
-/** For an enumeration that states no type. */
+/** Chooses the underlying type of an enumeration that does not state one. */
 export function chooseUnderlying(
   sema: Sema,
   type: IntegerType,
@@ -87,7 +93,7 @@ export function chooseUnderlying(
 }
 
 /** The type after an enumeration's colon, if it has one. */
-export function statedUnderlying(sema: Sema, node: SyntaxNode): IntegerType | undefined {
+export function statedUnderlying(sema: Sema, node: Syntax.EnumSpecifier): IntegerType | undefined {
   const base = node.field("underlying");
   const stated = base && typeName(sema, base).unqualified;
   if (stated && stated.kind !== "integer" && stated.kind !== "unknown")
@@ -95,16 +101,20 @@ export function statedUnderlying(sema: Sema, node: SyntaxNode): IntegerType | un
   return stated?.kind === "integer" ? stated : undefined;
 }
 
-export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
+export function enumSpecifier(
+  sema: Sema,
+  node: Syntax.EnumSpecifier,
+  trailing: readonly Syntax.AttributeSpecifier[],
+): Type {
   const settled = sema.definedTypes.get(node.start);
   if (settled) return settled;
   const [name, body] = [node.field("name"), node.field("body")];
   const known = name && (body ? sema.scope.tags?.get(name.text) : lookUpTag(sema.scope, name.text));
-  if (known?.kind === "record")
-    sema.redeclared(name!, `${quoted(name!.text)} is the tag of ${quoted(known)}`, known.record.span);
+  if (name && known?.kind === "record")
+    sema.redeclared(name, `${quoted(name.text)} is the tag of ${quoted(known)}`, known.record.span);
   const reused = known?.kind === "integer" && !(body && defined.has(known));
-  if (known?.kind === "integer" && !reused)
-    sema.redeclared(name!, `${quoted(known)} is already defined`, known.enumeration!.span);
+  if (name && known?.kind === "integer" && !reused)
+    sema.redeclared(name, `${quoted(known)} is already defined`, known.enumeration?.span);
   const stated = statedUnderlying(sema, node);
   const type = reused ? known : newEnumeration({ name: name?.text, span: name ?? node, scoped: false }, stated);
   if (name && !known) sema.scope.setTag(name.text, type);

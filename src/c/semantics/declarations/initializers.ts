@@ -1,12 +1,13 @@
 /** Matches the items in braces to the subobjects that they initialize, and flattens the result (C17 6.7.9). */
 import { InputError } from "../../../source/diagnostic.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { convert, integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
 import type { Element, Expr, StringExpr } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
 import {
   arrayOf,
+  innermostElement,
   intType,
   isScalar,
   isVariablySized,
@@ -14,28 +15,29 @@ import {
   type Field,
   type Type,
 } from "../../model/types.ts";
-import { convertImplicitly } from "../expressions/conversions.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
+import { convertImplicitly } from "../expressions/conversions.ts";
 import { operand, rvalue } from "../expressions/expressions.ts";
 import { findMember } from "../expressions/members.ts";
-import type { Braces, Designator, Item, Operand } from "../expressions/operands.ts";
-import { knownParts } from "../expressions/operands.ts";
+import { knownParts, type Braces, type Designator, type Item, type Operand } from "../expressions/operands.ts";
 import { substitutedName } from "../frame.ts";
 import { quoted, type Sema } from "../sema.ts";
 
 const LONGEST_RANGE = 2 ** 20;
 
-function readDesignator(sema: Sema, node: SyntaxNode): Designator | undefined {
+function readDesignator(sema: Sema, node: Syntax.Designator | Syntax.Identifier): Designator | undefined {
   if (node.kind === "identifier" || node.kind === "field_designator")
     return { span: node, name: (node.first ?? node).text };
   const ends = node.children.map((end) => requireInteger(sema, rvalue(sema, end), "an array designator"));
-  if (ends.includes(undefined)) return undefined;
-  if (ends.at(-1)! - ends[0]! >= LONGEST_RANGE)
+  const [first, last] = [ends[0], ends.at(-1)];
+  if (first === undefined || last === undefined) return undefined;
+  if (last - first >= LONGEST_RANGE)
     throw new InputError("limit", node, `a range may have at most ${LONGEST_RANGE} elements`);
-  return { span: node, first: Number(ends[0]), last: Number(ends.at(-1)) };
+  return { span: node, first: Number(first), last: Number(last) };
 }
 
-export function readBraces(sema: Sema, node: SyntaxNode): Operand {
+export function readBraces(sema: Sema, node: Syntax.InitializerList): Operand {
   const items: Item[] = [];
   let known = true;
   for (const child of node.children) {
@@ -47,7 +49,7 @@ export function readBraces(sema: Sema, node: SyntaxNode): Operand {
       known &&= !designators.includes(undefined);
       items.push({
         designators: designators.filter((one) => one !== undefined),
-        value: operand(sema, child.field("value")!),
+        value: operand(sema, child.field("value")),
       });
     }
   }
@@ -55,7 +57,10 @@ export function readBraces(sema: Sema, node: SyntaxNode): Operand {
   return known ? braces : unknownExpr(node, knownParts(braces));
 }
 
-/** What an array or record has been given so far, by element or field number. `whole` is overridden by the parts. */
+/**
+ * The initializers that an array or a record has received so far, by element or field number. The parts override
+ * `whole`.
+ */
 export interface Tree {
   readonly kind: "tree";
   readonly type: Type;
@@ -63,10 +68,10 @@ export interface Tree {
   parts: Parts;
 }
 
-/** Only those that have been given, since a designator may name any element of a huge array. */
+/** The map is sparse, since a designator may name any element of a huge array. */
 type Parts = Map<number, Tree | Expr>;
 
-/** One more than the last number that has been given a part. */
+/** Returns one more than the highest index that has an initializer. */
 export function extentOf({ parts }: Tree): number {
   let extent = 0;
   for (const at of parts.keys()) extent = Math.max(extent, at + 1);
@@ -82,7 +87,10 @@ interface Cursor {
 const newTree = (type: Type, whole?: Expr): Tree => ({ kind: "tree", type, whole, parts: new Map() });
 const isUnion = (type: Type): boolean => type.kind === "record" && type.record.tag === "union";
 
-/** Steps over padding. Undefined at the aggregate's end. */
+/**
+ * Returns the type of the subobject at a cursor, after skipping unnamed bit-fields. Returns undefined at the
+ * aggregate's end.
+ */
 function subobjectType(cursor: Cursor): Type | undefined {
   const { type } = cursor.tree;
   if (type.kind === "array") return cursor.at < (type.length ?? Infinity) ? type.element : undefined;
@@ -102,7 +110,7 @@ function put({ tree, at }: Cursor, value: Tree | Expr): void {
 }
 
 function charactersOf({ bytes, type, span }: StringExpr): Expr[] {
-  const element = (type as ArrayType).element.unqualified;
+  const element = innermostElement(type).unqualified;
   if (element.kind !== "integer") return [];
   return Array.from({ length: bytes.length / element.size }, (_, at) => {
     const unit = [...bytes.slice(at * element.size, (at + 1) * element.size)];
@@ -111,7 +119,7 @@ function charactersOf({ bytes, type, span }: StringExpr): Expr[] {
   });
 }
 
-/** Opens the subobject under a cursor, keeping what it has been given. */
+/** Returns a cursor into the subobject at a cursor. The subobject keeps the initializers that it has. */
 function descend(cursor: Cursor, type: Type): Cursor {
   const given = cursor.tree.parts.get(cursor.at);
   const tree = given?.kind === "tree" ? { ...given } : newTree(type, given?.kind === "string" ? undefined : given);
@@ -124,7 +132,7 @@ function descend(cursor: Cursor, type: Type): Cursor {
 
 const shared = new WeakSet<object>();
 
-/** Returns how many elements it will be flattened to, and at least one. */
+/** Marks a tree as shared by the elements of a range. Returns how many elements it flattens to, and at least one. */
 function share(value: Tree | Expr): number {
   if (value.kind !== "tree") return value.kind === "aggregate" ? value.elements.length + 1 : 1;
   shared.add(value.parts);
@@ -133,13 +141,15 @@ function share(value: Tree | Expr): number {
   return count;
 }
 
+const lengthOf = ({ bytes, type }: StringExpr): number => bytes.length / sizeOf(innermostElement(type));
+
 function isStringFor(type: Type, value: Operand): value is StringExpr {
   if (value.kind !== "string" || type.kind !== "array" || type.element.kind !== "integer") return false;
-  return type.element.size === sizeOf((value.type as ArrayType).element);
+  return type.element.size === sizeOf(innermostElement(value.type));
 }
 
 function fitString(sema: Sema, type: ArrayType, string: StringExpr): Expr {
-  const given = (string.type as ArrayType).length!;
+  const given = lengthOf(string);
   const length = Math.min(type.length ?? given, given);
   if (length < given - 1) sema.extension(string.span, `the string is too long for ${quoted(type)}`);
   const bytes = string.bytes.slice(0, length * sizeOf(type.element));
@@ -156,24 +166,33 @@ function fills(sema: Sema, type: Type, value: Operand): boolean {
   );
 }
 
-/** Moves to what the designators name. Gives the last index of a final range; undefined after an error. */
+const innermost = (cursors: readonly Cursor[]): Cursor => cursors[cursors.length - 1];
+
+/** Enters the subobject that the last designator has selected. */
+function enterDesignated(cursors: Cursor[]): void {
+  const cursor = innermost(cursors);
+  cursors.push(descend(cursor, known(subobjectType(cursor), "the type of a designated subobject")));
+}
+
+/** Moves the cursors to the designated subobject. Returns the last index of a final range, or undefined after an error. */
 function designate(sema: Sema, cursors: Cursor[], designators: readonly Designator[]): number | undefined {
   cursors.length = 1;
   let last = 0;
   for (const [position, designator] of designators.entries()) {
-    const open = (): number => cursors.push(descend(cursors.at(-1)!, subobjectType(cursors.at(-1)!)!));
-    if (position > 0) open();
-    const { type } = cursors.at(-1)!.tree;
+    if (position > 0) enterDesignated(cursors);
+    const { type } = innermost(cursors).tree;
     if ("name" in designator) {
       const path = findMember(sema, type, designator.name, designator.span);
       if (!path) return undefined;
       for (const [depth, field] of path.entries()) {
-        if (depth > 0) open();
-        const cursor = cursors.at(-1)!;
-        last = cursor.at = (cursor.tree.type as Type & { kind: "record" }).record.fields.indexOf(field);
+        if (depth > 0) enterDesignated(cursors);
+        const cursor = innermost(cursors);
+        const holder = cursor.tree.type;
+        if (holder.kind === "record") cursor.at = holder.record.fields.indexOf(field);
+        last = cursor.at;
       }
     } else if (type.kind === "array" && designator.first >= 0 && designator.last < (type.length ?? Infinity)) {
-      cursors.at(-1)!.at = designator.first;
+      innermost(cursors).at = designator.first;
       last = designator.last;
     } else {
       if (type.kind !== "unknown") sema.error("type", designator.span, `${quoted(type)} has no such element`);
@@ -183,7 +202,7 @@ function designate(sema: Sema, cursors: Cursor[], designators: readonly Designat
   return last;
 }
 
-/** Writes out a range that has designators after it, as one item for each of its elements. */
+/** Expands a range that other designators follow into one item for each of its elements. */
 function* withoutInnerRanges(item: Item): Iterable<Item> {
   const { designators = [], value } = item;
   const position = designators.slice(0, -1).findIndex((one) => "first" in one && one.last > one.first);
@@ -197,7 +216,7 @@ function* withoutInnerRanges(item: Item): Iterable<Item> {
   }
 }
 
-/** Pays for the items that `withoutInnerRanges` makes. Each is read anew, with its value. */
+/** Charges the budget for the items that `withoutInnerRanges` creates, each of which is analysed separately. */
 function payForInnerRanges(sema: Sema, { designators = [], value }: Item): void {
   const lengths = designators.map((one) => ("first" in one ? Math.max(one.last - one.first + 1, 1) : 1));
   const copies = lengths.slice(0, -1).reduce((product, length) => product * length, 1);
@@ -210,6 +229,15 @@ function writtenSize(value: Operand): number {
   return value.kind === "braces" ? value.items.reduce((sum, item) => sum + writtenSize(item.value), 1) : 1;
 }
 
+/**
+ * Assigns the items in braces to the subobjects of an aggregate.
+ *
+ * The cursors are a path from the whole object to the standard's "current object". An item that does not initialize the
+ * whole subobject at the innermost cursor pushes a cursor into it, which is how inner braces may be omitted. A cursor
+ * that reaches its aggregate's end is popped, and its parent advances. A designator rebuilds the path from the root, so
+ * the items after it continue from the designated subobject. A later item replaces an earlier one in the tree, as the
+ * standard requires.
+ */
 function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
   const root = newTree(type);
   const cursors: Cursor[] = [{ tree: root, at: 0 }];
@@ -220,16 +248,17 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
   for (const { designators, value } of items) {
     const last = designators ? designate(sema, cursors, designators) : 0;
     if (last === undefined) return unknownExpr(braces.span, knownParts(braces));
-    const ranged = cursors.at(-1)!;
+    const ranged = innermost(cursors);
     let cursor = ranged;
     let target = subobjectType(cursor);
     while (target ? !fills(sema, target, value) : cursors.length > 1) {
       if (target) cursors.push(descend(cursor, target));
       else {
         cursors.pop();
-        advance(cursors.at(-1)!);
+        advance(innermost(cursors));
       }
-      target = subobjectType((cursor = cursors.at(-1)!));
+      cursor = innermost(cursors);
+      target = subobjectType(cursor);
     }
     if (!target) {
       if (sema.incomplete) return unknownExpr(braces.span, knownParts(braces));
@@ -242,7 +271,7 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
     put(cursor, subobject(sema, target, value));
     if (designators && last > ranged.at) {
       const { parts } = ranged.tree;
-      const first = parts.get(ranged.at)!;
+      const first = known(parts.get(ranged.at), "the first element of a range");
       sema.budget.spend("repeated", (last - ranged.at) * share(first), value.span);
       while (ranged.at < last) parts.set(++ranged.at, first);
       cursors.length = cursors.indexOf(ranged) + 1;
@@ -260,7 +289,7 @@ export function zeroOf(type: Type, span: Span): Expr {
 
 function subobject(sema: Sema, type: Type, value: Operand): Tree | Expr {
   if (type.kind === "unknown") return unknownExpr(value.span, knownParts(value));
-  if (isStringFor(type, value)) return fitString(sema, type as ArrayType, value);
+  if (type.kind === "array" && isStringFor(type, value)) return fitString(sema, type, value);
   if (value.kind !== "braces") {
     const isNarrowed = substitutedName(sema) !== undefined && "type" in value && sema.cpp?.narrows(sema, value, type);
     if (isNarrowed)
@@ -297,7 +326,7 @@ function flatten(given: Tree | Expr, offset: number, bits: Field["bits"], elemen
   }
 }
 
-/** The prvalue that initializes an object. Its type has the length that an array of unknown size takes. */
+/** Returns the prvalue that initializes an object. For an array of unknown size, its type has the deduced length. */
 export function initialize(sema: Sema, type: Type, value: Operand): Expr {
   if (isVariablySized(type) && (value.kind !== "braces" || value.items.length > 0)) {
     // A length that comes from a missing header may be a constant.
@@ -307,7 +336,7 @@ export function initialize(sema: Sema, type: Type, value: Operand): Expr {
   const given = subobject(sema, type, value);
   if (given.kind !== "tree" && given.kind !== "string") return given;
   if (type.kind === "array" && type.length === undefined && !type.extent) {
-    type = arrayOf(type.element, given.kind === "tree" ? extentOf(given) : (given.type as ArrayType).length);
+    type = arrayOf(type.element, given.kind === "tree" ? extentOf(given) : lengthOf(given));
   }
   return flattenTree(sema, type, given, value.span);
 }
@@ -324,7 +353,7 @@ export function flattenTree(sema: Sema, type: Type, given: Tree | Expr, span: Sp
   };
 }
 
-/** Of a C++ class that has no constructor to take the braces. */
+/** Initializes a C++ class that has no constructor to take the braces. */
 export function initializeAggregate(sema: Sema, type: Type, braces: Braces): Expr {
   const given = fillTree(sema, type, braces);
   return given.kind === "tree" ? flattenTree(sema, type, given, braces.span) : given;

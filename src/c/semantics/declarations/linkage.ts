@@ -1,17 +1,18 @@
-/** Makes the declarations of one variable or function meet in one symbol (C17 6.2.2). */
+/** Merges the declarations of one variable or function into one symbol (C17 6.2.2), and decides its visibility. */
 import type { Visibility } from "../../../source/options.ts";
 import type { Span } from "../../../source/text.ts";
-import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
+import type { Variable } from "../../model/symbols.ts";
+import { quoted, type Sema } from "../sema.ts";
 import type { Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import type { Declared } from "./declarations.ts";
-import { newFunction } from "./functions.ts";
-import { quoted, type Sema } from "../sema.ts";
 import { EXTERN, REGISTER, STATIC } from "./specifiers.ts";
+import { newFunction, type Linked } from "./symbols.ts";
 
-type Linked = Variable | FunctionSymbol;
-
-/** The symbol that a declaration with linkage repeats. Undefined, after any error, if it needs a new one. */
+/**
+ * Returns the symbol that a declaration with linkage redeclares. Returns undefined, after reporting any conflict,
+ * if it needs a new symbol.
+ */
 export function earlierSymbol(sema: Sema, { name, type, flags }: Declared): Linked | undefined {
   const { text } = name;
   const earlier = sema.linked.get(text);
@@ -35,13 +36,6 @@ export function earlierSymbol(sema: Sema, { name, type, flags }: Declared): Link
   return earlier;
 }
 
-/** Adds a new symbol with linkage to the unit. */
-export function link<T extends Linked>(sema: Sema, symbol: T): T {
-  sema.linked.set(symbol.linkName, symbol);
-  sema.symbols.push(symbol);
-  return symbol;
-}
-
 export function applyLinkAttributes(symbol: Linked, attributes: Attributes): void {
   const { weak, weakref, used, asmLabel, alias, section, aligned, visibility } = attributes;
   if (weak || weakref) symbol.linkage = "weak";
@@ -54,7 +48,7 @@ export function applyLinkAttributes(symbol: Linked, attributes: Attributes): voi
   if (visibility) symbol.visibility = visibility;
 }
 
-/** For any variable but a parameter. */
+/** Applies the attributes of any variable but a parameter. */
 export function applyVariableAttributes(sema: Sema, variable: Variable, { name, flags, attributes }: Declared): void {
   if (flags & REGISTER && attributes.asmLabel !== undefined) sema.unsupported(name, "a variable in a named register");
   if (variable.storage === "automatic") {
@@ -68,7 +62,10 @@ export function applyVariableAttributes(sema: Sema, variable: Variable, { name, 
   if (!variable.owner) variable.visibility ??= visibilityAround(sema, name);
 }
 
-/** From the innermost class or namespace that has the attribute, or else from `#pragma GCC visibility`. */
+/**
+ * Returns the visibility of the innermost class or namespace that has the attribute, or else that of `#pragma GCC
+ * visibility`.
+ */
 function visibilityAround(sema: Sema, { start }: Span): Visibility | undefined {
   let innermost: Sema["visibleScopes"][number] | undefined;
   for (const scope of sema.visibleScopes) {
@@ -89,7 +86,7 @@ function visibilityOf(sema: Sema, symbol: Linked): Visibility | undefined {
   if (!isDefined || ALLOCATION.test(symbol.linkName)) return undefined;
   const first = symbol.kind === "function" ? symbol.declared : symbol.span;
   const given = visibilityAround(sema, first) ?? visibilityAround(sema, symbol.span);
-  // The state of our C++ library is one for the whole program.
+  // The whole program must share the state of our C++ library.
   return given ?? (sema.cpp && sema.inLibrary(symbol.span) ? undefined : sema.context.options.visibility);
 }
 
@@ -112,7 +109,7 @@ function applyWeakPragmas(sema: Sema): void {
   }
 }
 
-/** Settles what depends on the whole unit. */
+/** Decides the properties of symbols that depend on the whole unit. */
 export function finishLinkage(sema: Sema): void {
   applyWeakPragmas(sema);
   for (const symbol of sema.symbols) {

@@ -6,11 +6,8 @@ import { autoType } from "./specifiers.ts";
 export const decltypeAutoType = types.newType<types.UnknownType>({ kind: "unknown" });
 
 export function coreOf(type: Type): Type {
-  return type.kind === "pointer"
-    ? coreOf(type.target)
-    : type.kind === "array"
-      ? coreOf(type.element)
-      : type.unqualified;
+  if (type.kind === "pointer") return coreOf(type.target);
+  return type.kind === "array" ? coreOf(type.element) : type.unqualified;
 }
 
 /** Whether a type is built on `auto` or `decltype(auto)`. */
@@ -28,13 +25,13 @@ export function withCore(type: Type, core: Type): Type {
   return types.withQualifiers(derivedPointer(withCore(type.target, core), type.form), type.qualifiers);
 }
 
-/** A pointer or reference. A reference to a reference collapses. */
+/** Returns a pointer or a reference to a type. A reference to a reference collapses. */
 export function derivedPointer(target: Type, form: types.PointerType["form"]): Type {
   if (!types.isReference(target) || form === "pointer") return types.pointerTo(target, form);
   return types.pointerTo(target.target, form === "rvalue-reference" ? target.form : form);
 }
 
-/** C's `auto *p`: the declared pointers must be the value's outermost. */
+/** Infers the type of C's `auto *p`. The declared pointers must match the outermost pointers of the value's type. */
 export function inferredThroughPointers(declared: Type, value: Type): Type | undefined {
   if (declared.kind === "unknown") return types.qualify(value, declared.qualifiers);
   const target =

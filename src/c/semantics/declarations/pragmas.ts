@@ -1,17 +1,19 @@
 /**
- * The pragmas that are no directives. They are all read before any declaration, and what they say is found by position,
- * since a template or a member function is analysed long after the pragmas around it.
+ * Reads the pragmas that are not directives. All are read before any declaration, and their settings are looked up by
+ * position, because a template or a member function is analysed long after the pragmas around it.
  */
 import { directives } from "../../../openacc/directives.ts";
 import { visibilities } from "../../../source/options.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Liberty } from "../../model/symbols.ts";
-import { addRoutine, readDirective } from "../acc/directives.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
+import { addRoutine, isOpenAcc, readDirective } from "../acc/directives.ts";
 import { isOpenMp, openMpDeclaration } from "../openmp/directives.ts";
 import type { Sema } from "../sema.ts";
+import { applyOptimizeOptions } from "./optimize-options.ts";
 
-/** Says whether the pragma is well formed. `words` are those after its name. */
+/** Applies a pragma, and returns whether it is well formed. `words` are the words after its name. */
 type Reader = (sema: Sema, span: Span, words: readonly string[]) => boolean;
 
 const pack: Reader = ({ pragmas: { packing } }, span, words) => {
@@ -37,35 +39,12 @@ const visibility: Reader = ({ pragmas }, span, [action, kind]) => {
   return true;
 };
 
-/** A standard pragma, which forbids something when it has one of its three settings. */
+/** Returns the reader of a standard `ON`, `OFF` or `DEFAULT` pragma, one of whose settings forbids an assumption. */
 function switchOf(setting: string, liberty: Liberty): Reader {
   return (sema, _, [word]) => {
     if (word === setting) sema.forbidden.add(liberty);
     return ["ON", "OFF", "DEFAULT"].includes(word);
   };
-}
-
-/** GCC's options that may be set for one function, and that do more than choose among optimizations. */
-const FORBIDDING_OPTIONS = new Map<string, Liberty>([
-  ["no-strict-aliasing", "strict-aliasing"],
-  ["fp-contract=off", "fp-contract"],
-  ["wrapv", "strict-overflow"],
-  ["no-strict-overflow", "strict-overflow"],
-  ["rounding-math", "fp-folding"],
-  ["trapping-math", "fp-folding"],
-  ["signaling-nans", "fp-folding"],
-]);
-const REFUSED_OPTION =
-  /^(?:trapv|short-enums|short-wchar|pack-struct.*|single-precision-constant|non-call-exceptions)$/;
-
-/** Acts on the options that the pragma or the attribute `optimize` lists. */
-export function applyOptimizeOptions(sema: Sema, span: Span): void {
-  for (const written of spanText(span).match(/[\w=-]+/g) ?? []) {
-    const option = written.replace(/^-f/, "");
-    const liberty = FORBIDDING_OPTIONS.get(option);
-    if (liberty) sema.forbidden.add(liberty);
-    if (REFUSED_OPTION.test(option)) sema.unsupported(span, `the option '${option}' in 'optimize'`);
-  }
 }
 
 const clangFloats: Reader = (sema, span, words) => {
@@ -83,7 +62,7 @@ const floatControl: Reader = (sema, span, [option, value]) => {
   return option !== undefined;
 };
 
-/** For each pragma that the preprocessor keeps: its reader, and its form. */
+/** Gives each pragma that the preprocessor keeps a reader, and the expected form for an error message. */
 const readers: Readonly<Record<string, readonly [Reader, form: string]>> = {
   pack: [pack, "'pack(N)', 'pack()', 'pack(push, N)' or 'pack(pop)', where N is 1, 2, 4, 8 or 16"],
   "GCC visibility": [visibility, `'pop' or 'push(KIND)', where KIND is one of ${visibilities.join(", ")}`],
@@ -135,11 +114,7 @@ export function packingAt(sema: Sema, record: Span): number | undefined {
   return sema.pragmas.packing.at(record.start) ?? sema.context.options.packing;
 }
 
-export function isOpenAcc({ text }: SyntaxNode): boolean {
-  return /^#pragma acc\b/.test(text);
-}
-
-export function pragmaOutsideBlocks(sema: Sema, node: SyntaxNode): void {
+export function pragmaOutsideBlocks(sema: Sema, node: Syntax.Pragma): void {
   if (isOpenMp(node)) return openMpDeclaration(sema, node);
   const directive = isOpenAcc(node) ? readDirective(sema, node) : undefined;
   if (!directive) return;

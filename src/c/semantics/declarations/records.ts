@@ -1,24 +1,24 @@
 /** Struct and union specifiers, and their members. */
+import { known } from "../../../source/invariant.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { layOut, sizeOf, type MemberDeclaration } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../model/types.ts";
-import { declaratorsOf } from "../../syntax/declarators.ts";
-import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
-import { staticAssertion } from "./declarations.ts";
-import { readDeclarator, type Declarator } from "./declarators.ts";
+import { declaratorsOf, hasBody } from "../../syntax/declarators.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
+import { transparentUnions } from "../expressions/calls.ts";
 import { fullValue } from "../expressions/expressions.ts";
 import { memberPaths } from "../expressions/members.ts";
-import { packingAt, pragmaOutsideBlocks } from "./pragmas.ts";
 import { once } from "../readings.ts";
 import { lookUpTag } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
+import { staticAssertion } from "./declarations.ts";
+import { readDeclarator, type Declarator } from "./declarators.ts";
+import { packingAt, pragmaOutsideBlocks } from "./pragmas.ts";
 import { readSpecifiers } from "./specifiers.ts";
-
-/** The unions to which a pointer may be passed as an argument. */
-export const transparentUnions = new WeakSet<RecordDefinition>();
 
 function bitWidth(sema: Sema, node: SyntaxNode, type: Type, named: boolean): number | undefined {
   const width = requireInteger(sema, fullValue(sema, node), "a bit-field's width");
@@ -36,10 +36,10 @@ function bitWidth(sema: Sema, node: SyntaxNode, type: Type, named: boolean): num
   return undefined;
 }
 
-/** `node` is the `init_declarator`. */
+/** Describes the member that one declarator declares, and checks its type and its width. */
 export function dataMember(
   sema: Sema,
-  node: SyntaxNode,
+  node: Syntax.InitDeclarator,
   declarator: Declarator,
   attributes: Attributes,
 ): MemberDeclaration {
@@ -64,14 +64,18 @@ export function dataMember(
   return { name: name?.text, type, span, width, aligned: attributes.aligned, packed: attributes.packed };
 }
 
-/** The member that a declaration without declarators gives, if it is an anonymous struct or union. */
-export function anonymousMember(node: SyntaxNode, type: Type, { aligned, packed }: Attributes): MemberDeclaration[] {
-  const anonymous =
-    type.kind === "record" && node.children.some((child) => child.field("body") && !child.field("name"));
+/** Returns the anonymous struct or union that a declaration without declarators declares, if there is one. */
+export function anonymousMember(
+  node: Syntax.Declaration,
+  type: Type,
+  { aligned, packed }: Attributes,
+): MemberDeclaration[] {
+  const isUnnamedDefinition = (child: Syntax.Node): boolean => hasBody(child) && !child.field("name");
+  const anonymous = type.kind === "record" && node.children.some(isUnnamedDefinition);
   return anonymous ? [{ name: undefined, type, span: node, aligned, packed }] : [];
 }
 
-function readMembers(sema: Sema, node: SyntaxNode): MemberDeclaration[] {
+function readMembers(sema: Sema, node: Syntax.Node): MemberDeclaration[] {
   if (node.kind === "pragma") pragmaOutsideBlocks(sema, node);
   if (node.kind === "static_assertion") staticAssertion(sema, node);
   if (node.kind !== "declaration") return [];
@@ -95,20 +99,21 @@ export function checkMembers(sema: Sema, record: RecordDefinition, members: read
   const seen = new Map<string, Span | undefined>();
   for (const member of members) {
     const { name, type, span } = member;
+    const place = (): Span => known(span, "the position of a declared member");
     const inner = name === undefined && type.kind === "record" ? memberPaths(type.record).keys() : [];
     for (const one of name === undefined ? inner : [name]) {
-      if (seen.has(one)) sema.redeclared(span!, `there is already a member ${quoted(one)}`, seen.get(one));
+      if (seen.has(one)) sema.redeclared(place(), `there is already a member ${quoted(one)}`, seen.get(one));
       seen.set(one, span);
     }
     if (type.kind === "array" && !types.isComplete(type) && member !== members.at(-1) && record.tag !== "union") {
-      sema.error("type", span!, "only the last member may be an array without a length");
+      sema.error("type", place(), "only the last member may be an array without a length");
     }
     const element = types.innermostElement(type);
     record.partlyUnknown ||= element.kind === "unknown" || (element.kind === "record" && element.record.partlyUnknown);
   }
 }
 
-function defineRecord(sema: Sema, record: RecordDefinition, body: SyntaxNode, attributes: Attributes): void {
+function defineRecord(sema: Sema, record: RecordDefinition, body: Syntax.MemberList, attributes: Attributes): void {
   const pack = packingAt(sema, body);
   const members = body.children.flatMap((child) => {
     if (!sema.damaged.has(child.start)) return readMembers(sema, child);
@@ -119,7 +124,12 @@ function defineRecord(sema: Sema, record: RecordDefinition, body: SyntaxNode, at
   layOut(record, members, sema.target, { packed: attributes.packed, aligned: attributes.aligned, pack });
 }
 
-/** The type that a tag names or declares. `declares` is true where it means a type of this very scope. */
+function definitionOf(tagged: Type): Span | undefined {
+  if (tagged.kind === "record") return tagged.record.span;
+  return tagged.kind === "integer" ? tagged.enumeration?.span : undefined;
+}
+
+/** Returns the type that a tag names or declares. If `declares` is true, only a type of the current scope matches. */
 function taggedRecord(
   sema: Sema,
   tag: RecordDefinition["tag"],
@@ -131,13 +141,11 @@ function taggedRecord(
   const known = declares ? sema.scope.tags?.get(text) : lookUpTag(sema.scope, text);
   if (known?.kind === "record" && known.record.tag === tag && !(body && known.record.complete)) return known;
   if (known) {
-    const earlier =
-      known.kind === "record" ? known.record.span : known.kind === "integer" ? known.enumeration?.span : undefined;
     const again = known.kind === "record" && known.record.tag === tag;
     sema.redeclared(
       name,
       again ? `${quoted(known)} is already defined` : `${quoted(text)} is the tag of ${quoted(known)}`,
-      earlier,
+      definitionOf(known),
     );
   }
   const type = types.newRecord(tag, text, name);
@@ -145,15 +153,22 @@ function taggedRecord(
   return type;
 }
 
-export function recordSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[], alone: boolean): Type {
+export function recordSpecifier(
+  sema: Sema,
+  node: Syntax.RecordSpecifier,
+  trailing: readonly Syntax.AttributeSpecifier[],
+  alone: boolean,
+): Type {
   const defined = sema.definedTypes.get(node.start);
   if (defined) return defined;
-  const tag = node.field("keyword")!.kind as RecordDefinition["tag"];
+  const tag = node.field("keyword").kind;
   const [name, body] = [node.field("name"), node.field("body")];
   const type = name
     ? taggedRecord(sema, tag, name, alone || body !== undefined, body)
     : types.newRecord(tag, undefined, node);
   if (!body) return type;
+  // Only C++ defers a body, and it defines its classes itself.
+  if (body.kind !== "member_list") return type;
   if (sema.frame.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   type.record.span = name ?? node;

@@ -3,15 +3,15 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { hasBody } from "../../syntax/declarators.ts";
+import { hasKind, typed } from "../../syntax/kinds.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { truthOf } from "../expressions/conversions.ts";
 import { fullExpression } from "../expressions/expressions.ts";
-import { addAttributes, NO_ATTRIBUTES, type Attributes } from "./attributes.ts";
-import { typeName, typeOrExpression } from "./declarators.ts";
-import { enumSpecifier } from "./enumerations.ts";
 import { namedType } from "../expressions/names.ts";
-import { recordSpecifier } from "./records.ts";
 import type { Sema } from "../sema.ts";
+import { addAttributes, NO_ATTRIBUTES, type Attributes } from "./attributes.ts";
 
 export const TYPEDEF = 1;
 export const EXTERN = 2;
@@ -47,10 +47,13 @@ const FLAGS = new Map(
   }),
 );
 
-/** Stands for the type of the initializer. */
+/** The placeholder `auto`, which stands for the type of the initializer. */
 export const autoType = types.newType<types.UnknownType>({ kind: "unknown" });
 
-/** By their words in alphabetical order, without an `int` that changes nothing. A string names one of the target's. */
+/**
+ * Each key lists a type's keywords in alphabetical order, without a redundant `int`. A string value names a type
+ * that depends on the target.
+ */
 const PRIMITIVES = new Map<string, Type | keyof TargetTypes>(
   Object.entries<Type | keyof TargetTypes>({
     ...{ void: types.voidType, _Bool: types.boolType, __auto_type: autoType },
@@ -84,7 +87,8 @@ export interface Specifiers {
 
 export function qualifierOf({ text }: SyntaxNode): number {
   if (text.includes("const")) return types.CONST;
-  return text.includes("volatile") ? types.VOLATILE : text.includes("restrict") ? types.RESTRICT : types.ATOMIC;
+  if (text.includes("volatile")) return types.VOLATILE;
+  return text.includes("restrict") ? types.RESTRICT : types.ATOMIC;
 }
 
 function primitiveType(sema: Sema, words: readonly string[]): Type | undefined {
@@ -104,47 +108,62 @@ function primitiveNamed(words: readonly string[]): Type | keyof TargetTypes | un
 
 function typeSpecifier(
   sema: Sema,
-  node: SyntaxNode,
-  trailing: readonly SyntaxNode[],
+  node: Syntax.Node,
+  trailing: readonly Syntax.AttributeSpecifier[],
   alone: boolean,
 ): Type | undefined {
   switch (node.kind) {
     case "record_specifier":
-      return (sema.cpp ? sema.cpp.classSpecifier : recordSpecifier)(sema, node, trailing, alone);
+      return (sema.cpp ? sema.cpp.classSpecifier : sema.recursion.recordSpecifier)(sema, node, trailing, alone);
     case "enum_specifier":
-      return (sema.cpp ? sema.cpp.cppEnumSpecifier : enumSpecifier)(sema, node, trailing);
+      return (sema.cpp ? sema.cpp.cppEnumSpecifier : sema.recursion.enumSpecifier)(sema, node, trailing);
     case "atomic_specifier":
-      return types.qualify(typeName(sema, node.first!), types.ATOMIC);
+      return types.qualify(sema.recursion.typeName(sema, node.first), types.ATOMIC);
     case "typeof_specifier": {
-      const subject = sema.withoutEvaluating(() => typeOrExpression(sema, node.field("operand")!));
+      const subject = sema.withoutEvaluating(() => sema.recursion.typeOrExpression(sema, node.field("operand")));
       const type = "category" in subject ? subject.type : subject;
       return node.text.startsWith("__typeof_unqual") ? type.unqualified : type;
     }
-    default:
-      if (node.role !== "type" && !NAMING.has(node.kind)) return undefined;
+    case "identifier":
+    case "qualified_name":
+    case "template_id":
+      if (node.role !== "type") return undefined;
       return sema.cpp ? sema.cpp.cppTypeSpecifier(sema, node) : namedType(sema, node);
+    case "decltype":
+    case "typename_specifier":
+    case "type_trait":
+      return sema.cpp?.cppTypeSpecifier(sema, node);
+    default:
+      return undefined;
   }
 }
 
 function conflict(sema: Sema, nodes: readonly SyntaxNode[], node: SyntaxNode): Type {
-  const { source, end } = nodes.find((earlier) => earlier.end <= node.start && earlier.field("body")) ?? node;
+  const { source, end } = nodes.find((earlier) => earlier.end <= node.start && hasBody(earlier)) ?? node;
   if (end === node.end) return sema.mistyped(node, "these specifiers do not make a type").type;
   sema.error("syntax", { source, start: end - 1, end }, "expected ';' after this definition");
   return types.unknownType;
 }
 
-function isExplicit(sema: Sema, node: SyntaxNode): boolean {
+function isExplicit(sema: Sema, node: Syntax.ExplicitSpecifier): boolean {
   const condition = node.field("condition");
   if (!condition) return true;
   const truth = sema.withoutEvaluating(() => truthOf(sema, fullExpression(sema, condition)));
   return requireInteger(sema, truth, "the condition of 'explicit'") === 1n;
 }
 
-const NAMING = new Set(["decltype", "typename_specifier", "type_trait"]);
+/** Returns the attributes directly after the closing brace of the specifier at an index. They belong to its type. */
+function attributesAfterBody(nodes: readonly SyntaxNode[], at: number): Syntax.AttributeSpecifier[] {
+  const found: Syntax.AttributeSpecifier[] = [];
+  let next = nodes.at(at + 1);
+  while (hasKind(next, "attribute_specifier") && hasBody(nodes[at])) {
+    found.push(next);
+    next = nodes.at(at + 1 + found.length);
+  }
+  return found;
+}
 
-const isAttribute = (node: SyntaxNode | undefined): boolean => node?.kind === "attribute_specifier";
-
-/** `nodes` are a declaration's children. `alone` says that it has no declarator. */
+/** Reads the specifiers among a declaration's children. `alone` says that the declaration has no declarator. */
 export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone = false): Specifiers {
   const words: string[] = [];
   let type: Type | undefined;
@@ -153,23 +172,24 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
   let last = nodes[0];
 
   for (let at = 0; at < nodes.length; at++) {
-    const node = nodes[at];
+    const node = typed(nodes[at]);
     if (node.kind === "init_declarator" || node.role === "declarator" || node.role === "default") break;
-    if (node.kind === "primitive_type") words.push((last = node).text);
-    else if (node.kind === "type_qualifier") qualifiers |= qualifierOf(node);
+    if (node.kind === "primitive_type") {
+      words.push(node.text);
+      last = node;
+    } else if (node.kind === "type_qualifier") qualifiers |= qualifierOf(node);
     else if (node.kind === "complex_specifier") complex = true;
     else if (node.kind === "explicit_specifier") flags |= isExplicit(sema, node) ? EXPLICIT : 0;
     else if (node.kind === "storage_class_specifier") {
-      const flag = FLAGS.get(node.text)!;
+      const flag = FLAGS.get(node.text) ?? 0;
       // In C23, `auto` may stand with another storage class.
       const classes = sema.isC23 ? STORAGE_CLASSES & ~AUTO : STORAGE_CLASSES;
       if (flag & classes && flags & classes & ~flag)
         sema.error("syntax", node, "a declaration may have only one storage class");
       else flags |= flag;
     } else {
-      // Attributes straight after a body's closing brace are the type's own.
-      const trailing: SyntaxNode[] = [];
-      while (isAttribute(nodes[at + 1]) && node.field("body")) trailing.push(nodes[++at]);
+      const trailing = attributesAfterBody(nodes, at);
+      at += trailing.length;
       const named = typeSpecifier(sema, node, trailing, alone);
       if (named) type = type ? conflict(sema, nodes, node) : named;
       else attributes = addAttributes(sema, node, attributes);

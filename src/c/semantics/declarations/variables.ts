@@ -8,32 +8,33 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { constantValue, requireConstant, staticValue } from "../constants/evaluate.ts";
 import { frozen } from "../constants/frozen.ts";
 import { callValue } from "../expressions/calls.ts";
-import type { Operand } from "../expressions/operands.ts";
-import { composite } from "./compatibility.ts";
 import { valueOf } from "../expressions/conversions.ts";
-import type { Declared } from "./declarations.ts";
-import { constantValue, requireConstant, staticValue } from "../constants/evaluate.ts";
 import { expression, fullOperand } from "../expressions/expressions.ts";
-import { initialize } from "./initializers.ts";
-import { applyVariableAttributes, earlierSymbol, link } from "./linkage.ts";
 import { declareName } from "../expressions/names.ts";
+import type { Operand } from "../expressions/operands.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { composite } from "./compatibility.ts";
+import type { Declared } from "./declarations.ts";
+import { initialize } from "./initializers.ts";
+import { applyVariableAttributes, earlierSymbol } from "./linkage.ts";
 import { hasPlaceholder, inferredThroughPointers } from "./placeholders.ts";
 import { CONSTEXPR, EXTERN, STATIC, THREAD } from "./specifiers.ts";
+import { link } from "./symbols.ts";
 
 export function isUnchanging(type: Type): boolean {
   return (type.qualifiers & (types.CONST | types.VOLATILE)) === types.CONST;
 }
 
-/** How far an initializer reaches past its type, into a flexible array member. */
+/** Returns how many bytes an initializer extends past its type, into a flexible array member. */
 function overhang(value: Expr): number {
   const last = value.kind === "aggregate" ? value.elements.at(-1) : undefined;
   return last && !last.bits ? Math.max(0, last.offset + sizeOf(last.value.type) - sizeOf(value.type)) : 0;
 }
 
-/** Gives a static variable its first value, if that is a constant. */
+/** Sets a static variable's initial value, and returns whether that value is a constant. */
 export function initializeStatically(sema: Sema, variable: Variable, value: Expr): boolean {
   const data = staticValue(sema, variable, value);
   variable.data = data ?? [];
@@ -49,7 +50,7 @@ function requireStaticValue(sema: Sema, variable: Variable, value: Expr): void {
   requireConstant(sema, culprit ?? value, "the initializer of a static variable");
 }
 
-/** A static variable that only this unit, and no name in it, can reach. */
+/** Creates a static variable with internal linkage that no name in the program refers to. */
 export function hiddenStatic(sema: Sema, stem: string, type: Type, span: Span): Variable {
   const variable = sema.newVariable("", type, span, "static");
   Object.assign(variable, {
@@ -63,7 +64,7 @@ export function hiddenStatic(sema: Sema, stem: string, type: Type, span: Span): 
   return variable;
 }
 
-/** A compound literal outside a function. */
+/** Creates the object of a compound literal outside a function. */
 export function anonymousStatic(sema: Sema, type: Type, value: Expr, span: Span): Expr {
   const variable = hiddenStatic(sema, ".compoundliteral", type, span);
   requireStaticValue(sema, variable, value);
@@ -83,15 +84,11 @@ function linkedVariable(sema: Sema, declared: Declared): Variable {
 }
 
 function localVariable(sema: Sema, { name, type, flags }: Declared): Variable {
-  const variable = sema.newVariable(
-    name.text,
-    type,
-    name,
-    flags & THREAD ? "thread" : flags & STATIC ? "static" : "automatic",
-  );
+  const duration = flags & STATIC ? "static" : "automatic";
+  const variable = sema.newVariable(name.text, type, name, flags & THREAD ? "thread" : duration);
   if (variable.storage === "automatic") return variable;
   variable.linkage = "internal";
-  variable.linkName = sema.uniqueName(`${sema.body!.symbol.linkName}.${variable.name}`);
+  variable.linkName = sema.uniqueName(`${sema.enclosingBody.symbol.linkName}.${variable.name}`);
   sema.symbols.push(variable);
   return variable;
 }
@@ -108,7 +105,7 @@ export function checkObjectType(sema: Sema, variable: Variable): void {
   variable.type = sema.mistyped(span, `${quoted(name)} ${fault}`).type;
 }
 
-/** For `__auto_type`, and C23's `auto`. */
+/** Infers the type of a variable that is declared with `__auto_type` or C23's `auto`. */
 function inferredType(sema: Sema, { type, span }: Variable, given: Operand): Type {
   const source = given.kind === "braces" && given.items.length === 1 ? given.items[0].value : given;
   if (!("type" in source)) return sema.mistyped(span, "a type can be inferred only from one expression").type;
@@ -129,12 +126,12 @@ function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr
   return value;
 }
 
-/** An incomplete type, with what its initializer's type adds to it. */
+/** Completes an incomplete type from the type of its initializer. */
 export function completedBy(type: types.Type, value: Expr): types.Type {
   return value.kind === "unknown" ? value.type : composite(type, types.qualify(value.type, type.qualifiers));
 }
 
-/** The call that the attribute `cleanup` asks for. */
+/** Creates the call that the attribute `cleanup` asks for. */
 export function cleanupCall(sema: Sema, variable: Variable, cleaner: SyntaxNode): Expr {
   return callValue(sema, expression(sema, cleaner), [addressOf(variableExpr(variable, variable.span))], cleaner);
 }

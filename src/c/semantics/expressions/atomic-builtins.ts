@@ -1,18 +1,20 @@
 /** GCC's `__atomic` and `__sync` builtins. Every memory order is taken as the strongest. */
 import type { Span } from "../../../source/text.ts";
-import { addressOf, convert, dereference, integerExpr, load } from "../../model/build.ts";
+import { addressOf, builtinExpr, convert, dereference, integerExpr, load } from "../../model/build.ts";
 import type { ArithmeticOperator, Expr } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { quoted, type Sema } from "../sema.ts";
 import { integerOfSize } from "./arithmetic.ts";
-import { builtinExpr, callLibrary, takes, type Builtin } from "./builtins.ts";
+import { takes, type Builtin } from "./builtin-definition.ts";
+import { callLibrary } from "./calls.ts";
 import { convertExplicitly, convertImplicitly, discarded, materialize } from "./conversions.ts";
 import { arithmetic, assignment, comparison, holding, sequence, unaryOperation } from "./operators.ts";
-import { quoted, type Sema } from "../sema.ts";
 import { bitCast } from "./queries.ts";
 
 const FETCHES = { add: "+", sub: "-", and: "&", or: "|", xor: "^", nand: "&" } as const;
+const FETCH_NAMES = ["add", "sub", "and", "or", "xor", "nand"] as const;
 
 /** One operation on the scalar that the first argument points to. */
 class Access {
@@ -31,7 +33,7 @@ class Access {
       : convertImplicitly(this.sema, expr, this.type);
   }
 
-  /** What another pointer argument points to. */
+  /** Dereferences another pointer argument as an object of the same type. */
   at(pointer: Expr): Expr {
     return dereference(convert(pointer, types.pointerTo(this.type)));
   }
@@ -53,7 +55,7 @@ class Access {
     return builtinExpr("atomic_compare_exchange", types.boolType, given, this.span);
   }
 
-  /** Gives the result to what `target` points to. */
+  /** Stores a result through the pointer `target`. */
   into(target: Expr, result: Expr): Expr {
     const size = integerExpr(sizeOf(this.type), types.sizeType, this.span);
     const untyped = (pointer: Expr): Expr => convert(pointer, types.voidPointerType);
@@ -136,7 +138,7 @@ export function atomicBuiltin(name: string): Builtin | undefined {
     __sync_bool_compare_and_swap: compareAndSwap(false),
     __sync_val_compare_and_swap: compareAndSwap(true),
   };
-  for (const operation of Object.keys(FETCHES) as (keyof typeof FETCHES)[]) {
+  for (const operation of FETCH_NAMES) {
     const fetch = (count: number, givesNew: boolean): Builtin =>
       access(count, (x, [amount]) => x.fetch(operation, amount, givesNew));
     table[`__atomic_fetch_${operation}`] = fetch(3, false);

@@ -2,38 +2,25 @@
 import type { CpuTarget } from "../../../source/cpu-targets.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { convert, functionExpr, integerExpr, unknownExpr, addressOf } from "../../model/build.ts";
+import { addressOf, builtinExpr, convert, integerExpr, unknownExpr } from "../../model/build.ts";
 import type { BuiltinName, ComparisonOperator, Expr } from "../../model/expressions.ts";
 import { negateReal, roundRatio, type Real } from "../../model/reals.ts";
 import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { FloatType, Type } from "../../model/types.ts";
-import { commonType, promote } from "./arithmetic.ts";
-import { atomicBuiltin } from "./atomic-builtins.ts";
-import { callValue, describeArity, useImplicit } from "./calls.ts";
-import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
 import { constantValue, requireInteger } from "../constants/evaluate.ts";
+import { quoted, type Sema } from "../sema.ts";
+import { commonRealType, promote } from "./arithmetic.ts";
+import { atomicBuiltin } from "./atomic-builtins.ts";
+import { takes, type Builtin } from "./builtin-definition.ts";
+import { callLibrary, describeArity } from "./calls.ts";
+import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
 import { expression, rvalue } from "./expressions.ts";
-import { implicitFunction } from "../declarations/functions.ts";
 import { libraryType, precisions } from "./library.ts";
 import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
-import { quoted, type Sema } from "../sema.ts";
 import { shuffledByConstants, shuffledByMask } from "./vectors.ts";
 
-export interface Builtin {
-  /** The least and the most arguments. */
-  readonly arity: readonly [number, number];
-  /** The arguments are prvalues, and none is unknown. */
-  expand(sema: Sema, given: Expr[], span: Span): Expr;
-}
-
-export function takes(least: number, expand: Builtin["expand"], most = least): Builtin {
-  return { arity: [least, most], expand };
-}
-
-export function builtinExpr(name: BuiltinName, type: Type, given: readonly Expr[], span: Span): Expr {
-  return { kind: "builtin", type, category: "prvalue", span, name, arguments: given };
-}
+export { builtinExpr };
 
 const int = (value: number, span: Span): Expr => integerExpr(value, types.intType, span);
 const real = (value: Real, type: Type, span: Span): Expr => ({ kind: "float", type, category: "prvalue", span, value });
@@ -45,7 +32,7 @@ const not = (operand: Expr): Expr => ({
   operand,
 });
 
-/** The address of a `va_list`'s record. */
+/** Returns the address of the record in a `va_list`. */
 export function vaListOf(sema: Sema, expr: Expr): Expr {
   const isRecord = expr.type.unqualified === sema.types.vaListRecord && expr.category === "lvalue";
   const list = isRecord ? addressOf(expr) : valueOf(sema, expr);
@@ -64,9 +51,12 @@ function onLists(name: BuiltinName, count: number): Builtin {
   return takes(count, (sema, given, span) => builtinExpr(name, types.voidType, lists(sema, given), span));
 }
 
-/** Tests of a floating value, each a `bool`. */
-function testsOf(sema: Sema, x: Expr): Record<"nan" | "infinite" | "finite" | "normal" | "zero" | "negative", Expr> {
-  const type = x.type as FloatType;
+/** Creates the tests that classify a floating value. Each is a `bool`. */
+function testsOf(
+  sema: Sema,
+  x: Expr,
+  type: FloatType,
+): Record<"nan" | "infinite" | "finite" | "normal" | "zero" | "negative", Expr> {
   const { span } = x;
   const is = (operator: ComparisonOperator, value: Real): Expr =>
     comparison(sema, operator, x, real(value, type, span), span);
@@ -87,10 +77,10 @@ function classifying(
   answer: (tests: ReturnType<typeof testsOf>, given: Expr[], span: Span) => Expr,
 ): Builtin {
   return takes(count, (sema, given, span) => {
-    const x = given.at(-1)!;
-    if (x.type.kind !== "float")
-      return sema.mistyped(x.span, `this must be a floating value, not ${quoted(x.type)}`, x);
-    return holding(x, (held) => convert(answer(testsOf(sema, held), given, span), types.intType));
+    const x = given[given.length - 1];
+    const { type } = x;
+    if (type.kind !== "float") return sema.mistyped(x.span, `this must be a floating value, not ${quoted(type)}`, x);
+    return holding(x, (held) => convert(answer(testsOf(sema, held, type), given, span), types.intType));
   });
 }
 
@@ -161,7 +151,7 @@ function plainBuiltins(): Record<string, Builtin> {
     complex: takes(2, (sema, [x, y], span) => {
       if (x.type.kind !== "float" || y.type.kind !== "float")
         return sema.mistyped(span, "both parts must be floating values", x, y);
-      const type = commonType(x.type, y.type) as FloatType;
+      const type = commonRealType(x.type, y.type);
       return {
         kind: "complex",
         type: types.complexOf(type),
@@ -203,7 +193,10 @@ const WIDTHS: Readonly<Record<string, readonly [types.IntegerType, types.Integer
   ll: [types.longLongType, types.unsignedLongLongType],
 };
 
-/** These take any unsigned type, and what to give for zero. */
+/**
+ * Defines `clzg`, `ctzg` or `popcountg`. These take any unsigned type, and the first two may also take the result
+ * for zero.
+ */
 function countingAnyWidth(name: "clz" | "ctz" | "popcount"): Builtin {
   const expand: Builtin["expand"] = (sema, [value, ifZero], span) => {
     if (value.type.kind !== "integer" || value.type.signed)
@@ -261,8 +254,10 @@ function floatBuiltins(table: Record<string, Builtin>, own: TargetTypes): void {
     f64x: own.longDouble,
   };
   for (const [suffix, type] of Object.entries({ ...precisions(own), ...named })) {
-    table[`huge_val${suffix}`] = table[`inf${suffix}`] = takes(0, (_, __, span) => real(Infinity, type, span));
-    table[`nan${suffix}`] = table[`nans${suffix}`] = takes(1, (_, __, span) => real(NaN, type, span));
+    const infinity = takes(0, (_, __, span) => real(Infinity, type, span));
+    const nan = takes(1, (_, __, span) => real(NaN, type, span));
+    for (const name of ["huge_val", "inf"]) table[name + suffix] = infinity;
+    for (const name of ["nan", "nans"]) table[name + suffix] = nan;
     table[`powi${suffix}`] = takes(2, (sema, [x, power], span) =>
       callLibrary(sema, `pow${suffix}`, [x, convertImplicitly(sema, power, types.intType)], span),
     );
@@ -293,7 +288,7 @@ function builtinNamed(sema: Sema, name: string): Builtin | undefined {
   return Object.hasOwn(builtins, name) ? builtins[name] : undefined;
 }
 
-/** The builtins that do not evaluate all their arguments. */
+/** Expands the builtins that do not evaluate all their arguments. */
 function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
   const peek = (): Expr => sema.withoutEvaluating(() => rvalue(sema, nodes[0]));
   switch (`${name}/${nodes.length}`) {
@@ -320,15 +315,7 @@ function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], spa
   }
 }
 
-/** Calls one of the C library's functions, which the program need not have declared. */
-export function callLibrary(sema: Sema, name: string, given: readonly Expr[], span: Span): Expr {
-  const type = libraryType(name, sema.types) ?? types.functionOf(types.voidType, []);
-  const symbol = implicitFunction(sema, name, type, span);
-  useImplicit(sema, symbol, span);
-  return callValue(sema, { ...functionExpr(symbol, span), type }, given, span);
-}
-
-/** Undefined if the name is not that of a builtin. */
+/** Expands a call of a builtin. Returns undefined if the name is not a builtin's. */
 export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
   const [, family, name = ""] =
     /^__(builtin|atomic|sync)_(.*)/.exec(written) ?? (written === "alloca" ? ["", "builtin", written] : []);

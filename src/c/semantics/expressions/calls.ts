@@ -1,37 +1,29 @@
-/** Calls, and the conversion of their arguments. */
+/** Creates calls, and converts their arguments. */
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { addressOf, convert, functionExpr, unknownExpr } from "../../model/build.ts";
-import type { Expr } from "../../model/expressions.ts";
+import type { Category, Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
-import type { FunctionType, Type } from "../../model/types.ts";
-import { builtinCall, vaListOf } from "./builtins.ts";
-import { convertImplicitly, promoteArgument, valueOf } from "./conversions.ts";
-import { typeName } from "../declarations/declarators.ts";
-import { asExpression, expression } from "./expressions.ts";
-import { implicitFunction } from "../declarations/functions.ts";
-import { libraryType } from "./library.ts";
-import { isKeyword } from "./names.ts";
-import { knownParts, type Operand } from "./operands.ts";
-import { transparentUnions } from "../declarations/records.ts";
-import { lookUp } from "../scope.ts";
+import type { FunctionType, RecordDefinition, Type } from "../../model/types.ts";
+import { implicitFunction } from "../declarations/symbols.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { convertImplicitly, promoteArgument, valueOf } from "./conversions.ts";
+import { libraryType } from "./library.ts";
+import { asExpression, knownParts, type Operand } from "./operands.ts";
 
-/** A call whose arguments have been converted. */
+/** The unions that have the attribute `transparent_union`. A pointer may be passed for a parameter of such a type. */
+export const transparentUnions = new WeakSet<RecordDefinition>();
+
+function categoryOfResult(result: Type): Category {
+  if (!types.isReference(result)) return "prvalue";
+  return result.form === "lvalue-reference" ? "lvalue" : "xvalue";
+}
+
+/** Creates a call whose arguments have already been converted. */
 export function callExpr(callee: Expr, signature: FunctionType, given: readonly Expr[], span: Span): Expr {
   const { result } = signature;
-  const reference = types.isReference(result);
-  const category = !reference ? "prvalue" : result.form === "lvalue-reference" ? "lvalue" : "xvalue";
-  return {
-    kind: "call",
-    type: reference ? result.target : result,
-    category,
-    span,
-    callee,
-    signature,
-    arguments: given,
-  };
+  const category = categoryOfResult(result);
+  return { kind: "call", type: types.referent(result), category, span, callee, signature, arguments: given };
 }
 
 function passArgument(sema: Sema, argument: Operand, type: Type): Expr {
@@ -51,7 +43,7 @@ export function describeArity(count: number, atLeast: boolean, given: number): s
   return `takes ${atLeast ? "at least " : ""}${count} argument${count === 1 ? "" : "s"}, but is given ${given}`;
 }
 
-/** Calls a function, or what points to one. */
+/** Checks and creates a call of a function, or of a pointer to one. */
 export function callValue(sema: Sema, target: Expr, given: readonly Operand[], span: Span): Expr {
   const callee = valueOf(sema, target);
   const signature = callee.type.kind === "pointer" ? callee.type.target : callee.type;
@@ -77,40 +69,6 @@ export function callValue(sema: Sema, target: Expr, given: readonly Operand[], s
   return callExpr(callee, signature, converted, span);
 }
 
-/** C89 declares a function by calling it. A library function gets its real type, as in GCC and Clang. */
-function declareImplicitly(sema: Sema, name: SyntaxNode): void {
-  const { text } = name;
-  if (!sema.linked.has(text))
-    sema.extension(name, `${quoted(text)} is called without a declaration`, "implicit-function-declaration");
-  const type = libraryType(text, sema.types) ?? types.functionOf(types.intType, [], false, false);
-  sema.scope.set(text, implicitFunction(sema, text, type, name));
-}
-
-export function callExpression(sema: Sema, node: SyntaxNode): Expr {
-  const [callee, list] = node.children;
-  if (callee.kind === "identifier" && !lookUp(sema.scope, callee.text)) {
-    const builtin = builtinCall(sema, callee.text, list.children, node);
-    if (builtin) return builtin;
-    if (!sema.incomplete && !isKeyword(callee.text)) declareImplicitly(sema, callee);
-  }
-  const target = expression(sema, callee);
-  return callValue(
-    sema,
-    target,
-    list.children.map((argument) => expression(sema, argument)),
-    node,
-  );
-}
-
-export function vaArg(sema: Sema, node: SyntaxNode): Expr {
-  const [list, named] = node.children;
-  const operand = vaListOf(sema, expression(sema, list));
-  const type = typeName(sema, named).unqualified;
-  if (!types.isComplete(type) || type.kind === "array")
-    return sema.mistyped(named, `no argument has the type ${quoted(type)}`);
-  return { kind: "va-arg", type, category: "prvalue", span: node, operand };
-}
-
 /** Calls a function of the C library or the C++ runtime by its link name. */
 export function callRuntime(
   sema: Sema,
@@ -130,7 +88,15 @@ export function callRuntime(
   return callExpr(addressOf(functionExpr(symbol, span)), type, given, span);
 }
 
-export function useImplicit(sema: Sema, symbol: FunctionSymbol, span: Span): void {
+/** Calls one of the C library's functions, which the program need not have declared. */
+export function callLibrary(sema: Sema, name: string, given: readonly Expr[], span: Span): Expr {
+  const type = libraryType(name, sema.types) ?? types.functionOf(types.voidType, []);
+  const symbol = implicitFunction(sema, name, type, span);
+  useImplicit(sema, symbol, span);
+  return callValue(sema, { ...functionExpr(symbol, span), type }, given, span);
+}
+
+function useImplicit(sema: Sema, symbol: FunctionSymbol, span: Span): void {
   if (sema.cpp) sema.cpp.useFunction(sema, symbol, span);
   else symbol.used ||= !sema.frame.unevaluated;
 }

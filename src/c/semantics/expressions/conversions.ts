@@ -1,26 +1,23 @@
-/** Reading values, and converting them as assignments, conditions and casts do. */
+/** Loads values, and converts them as assignments, conditions and casts do. */
 import type { Span } from "../../../source/text.ts";
 import { addressOf, convert, load, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import * as types from "../../model/types.ts";
 import { isArithmetic, isBool, isScalar, type Type } from "../../model/types.ts";
-import { promote } from "./arithmetic.ts";
-import { compatible } from "../declarations/compatibility.ts";
 import { integerValue } from "../constants/evaluate.ts";
-import { asExpression } from "./expressions.ts";
-import type { Operand } from "./operands.ts";
+import { compatible } from "../declarations/compatibility.ts";
 import { involvesUnknown, quoted, type Sema } from "../sema.ts";
-import { bitCast } from "./queries.ts";
-import { isLaxConversion, isVectorCast } from "./vectors.ts";
+import { promote } from "./arithmetic.ts";
+import { asExpression, type Operand } from "./operands.ts";
 
-/** An object that holds a prvalue. */
+/** Materializes a prvalue in a temporary object. Returns a glvalue unchanged. */
 export function materialize(value: Expr): Expr {
   if (value.category !== "prvalue") return value;
   if (value.kind === "member") return { ...value, base: materialize(value.base), category: "lvalue" };
   return { kind: "temporary", type: value.type, category: "lvalue", span: value.span, value };
 }
 
-/** The prvalue that an expression gives: arrays and functions become pointers, and other lvalues are read. */
+/** Converts an expression to a prvalue. An array or a function decays to a pointer, and any other lvalue is loaded. */
 export function valueOf(sema: Sema, expr: Expr): Expr {
   const { type, span } = expr;
   if (expr.kind === "section") return sema.mistyped(span, "a section cannot be part of an expression", expr);
@@ -53,7 +50,7 @@ export function valueOf(sema: Sema, expr: Expr): Expr {
   return load(expr);
 }
 
-/** An expression whose value is dropped. Naming a volatile scalar reads it. */
+/** Discards an expression's value. A volatile scalar is still loaded. */
 export function discarded(expr: Expr): Expr {
   const reads = expr.type.qualifiers & types.VOLATILE && isScalar(expr.type);
   const operand =
@@ -67,7 +64,7 @@ export function isNullPointerConstant(sema: Sema, value: Expr): boolean {
   return value.type.kind === "integer" && integerValue(sema, value) === 0n;
 }
 
-/** The `bool` that an expression is as a condition. */
+/** Converts an expression to `bool`, as a condition does. */
 export function truthOf(sema: Sema, expr: Expr): Expr {
   if (sema.cpp && expr.type.kind === "record")
     return sema.cpp.convertOperand(sema, expr, types.boolType, { direct: true });
@@ -76,7 +73,7 @@ export function truthOf(sema: Sema, expr: Expr): Expr {
   return sema.mistyped(value.span, `${quoted(value.type)} cannot be used as a condition`, value);
 }
 
-/** An argument that has no parameter. */
+/** Applies the default argument promotions to an argument that has no parameter. */
 export function promoteArgument(sema: Sema, expr: Expr): Expr {
   const value = valueOf(sema, expr);
   if (value.type.kind === "record" && value.type.record.indirect && !sema.frame.unevaluated)
@@ -100,7 +97,7 @@ export function convertImplicitly(sema: Sema, source: Operand, target: Type): Ex
   const { type: from, span } = value;
   const to = target.unqualified;
   if (from === to) return value;
-  if (isLaxConversion(from, to)) return bitCast(sema, to, value, span);
+  if (sema.vectors.isLaxConversion(from, to)) return sema.vectors.bitCast(sema, to, value, span);
   if (isArithmetic(from) && isArithmetic(to)) return convert(value, to);
   if (from.kind === "pointer" && to.kind === "pointer") {
     warnOfPointers(sema, from, to, span);
@@ -124,7 +121,7 @@ export function convertExplicitly(sema: Sema, expr: Expr, target: Type, span: Sp
   const from = operand.type;
   if (type.kind === "unknown") return unknownExpr(span, [operand]);
   if (from === type && !isScalar(type)) return operand;
-  if (isVectorCast(from, type)) return bitCast(sema, type, operand, span);
+  if (sema.vectors.isVectorCast(from, type)) return sema.vectors.bitCast(sema, type, operand, span);
   const pointerAndReal =
     [from, type].some((one) => one.kind === "pointer") &&
     [from, type].some((one) => one.kind === "float" || one.kind === "complex");

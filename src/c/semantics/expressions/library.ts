@@ -4,8 +4,8 @@ import * as types from "../../model/types.ts";
 import type { FloatType, FunctionType, Type } from "../../model/types.ts";
 
 /**
- * Names by signature: the result's letter, then the parameters'. `r` is a real and `c` a complex of the precision
- * that the name's suffix gives, `a` is a `va_list`, and `.` is an ellipsis.
+ * Each key is a signature, with one letter for the result and then one for each parameter. `r` is a real and `c` a
+ * complex of the precision that the name's suffix gives, `a` is a `va_list`, and `.` is an ellipsis.
  */
 const FLOATING: Readonly<Record<string, string>> = {
   rr: `acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma log log10

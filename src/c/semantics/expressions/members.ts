@@ -3,13 +3,13 @@ import { suggestion } from "../../../source/spelling.ts";
 import type { Span } from "../../../source/text.ts";
 import { dereference, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import { isReference, qualify, ATOMIC, type Field, type RecordDefinition, type Type } from "../../model/types.ts";
-import { valueOf } from "./conversions.ts";
+import { ATOMIC, isReference, qualify, type Field, type RecordDefinition, type Type } from "../../model/types.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { materialize, valueOf } from "./conversions.ts";
 
 const pathsByRecord = new WeakMap<readonly Field[], Map<string, readonly Field[]>>();
 
-/** For each member's name, the fields that lead to it. Those of base classes are not among them. */
+/** Maps each member's name to the path of fields that leads to it. The members of base classes are not included. */
 export function memberPaths({ fields }: RecordDefinition): ReadonlyMap<string, readonly Field[]> {
   let paths = pathsByRecord.get(fields);
   if (paths) return paths;
@@ -24,7 +24,7 @@ export function memberPaths({ fields }: RecordDefinition): ReadonlyMap<string, r
   return paths;
 }
 
-/** Undefined, after any error, if there is no such member. */
+/** Returns the path of fields to a member. If there is no such member, this reports that and returns undefined. */
 export function findMember(sema: Sema, type: Type, name: string, span: Span): readonly Field[] | undefined {
   if (type.kind !== "record") {
     if (type.kind !== "unknown") sema.error("type", span, `${quoted(type)} has no members`);
@@ -53,7 +53,12 @@ export function selectField(base: Expr, field: Field, span = base.span): Expr {
   return { kind: "member", type, category, span, base, field };
 }
 
-/** The object whose member `.` or `->` selects. */
+/** Returns the array of lanes that a GNU vector holds. */
+export function laneArray(vector: Expr): Expr {
+  return vector.type.kind === "record" ? selectField(materialize(vector), vector.type.record.fields[0]) : vector;
+}
+
+/** Returns the object from which `.` or `->` selects a member. */
 export function memberBase(sema: Sema, expr: Expr, operator: string): Expr {
   if (operator === ".") {
     const pointsToRecord = expr.type.kind === "pointer" && expr.type.target.kind === "record";

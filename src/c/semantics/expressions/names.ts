@@ -1,4 +1,4 @@
-/** What a name means where a value or a type is expected. */
+/** Declares names, and resolves a name where a value or a type is expected. */
 import { suggestion } from "../../../source/spelling.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { functionExpr, unknownExpr, variableExpr } from "../../model/build.ts";
@@ -42,7 +42,7 @@ function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
   }
 }
 
-/** `__func__` and its like. */
+/** Returns the string that `__func__` or one of its GNU variants stands for. */
 export function functionNameExpression(sema: Sema, span: Span): Expr | undefined {
   return FUNCTION_NAMES.has(spanText(span))
     ? stringExpr(sema, sema.body?.symbol.name ?? "", sema.types.char, span)
@@ -71,7 +71,7 @@ export function namedType(sema: Sema, span: Span): Type {
   return unknownType;
 }
 
-/** Enters a name that may be declared only once in its scope. */
+/** Declares a name that may be declared only once in its scope. */
 export function declareName(sema: Sema, name: string, entity: Entity, span: Span): void {
   const earlier = sema.scope.own(name);
   const hidesTag = sema.cpp && earlier?.kind === "type" && entity.kind !== "type" && sema.scope.tags?.has(name);

@@ -1,11 +1,11 @@
 /** Full expressions, and code that builds objects in place or goes through an array. */
 import type { Span } from "../../../source/text.ts";
+import { convert, integerExpr, load, sizeExpr, variableExpr } from "../../model/build.ts";
+import type { Expr } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
 import type { Stmt } from "../../model/statements.ts";
 import * as types from "../../model/types.ts";
-import type { Expr } from "../../model/expressions.ts";
-import { convert, integerExpr, load, sizeExpr, variableExpr } from "../../model/build.ts";
-import { Sema } from "../sema.ts";
+import type { Sema } from "../sema.ts";
 import { valueOf } from "./conversions.ts";
 import { arithmetic, comparison, holding, increment, subscript } from "./operators.ts";
 
@@ -17,7 +17,7 @@ export function initializeAt(target: Expr, value: Expr): Expr {
   return { kind: "initialize", type: types.voidType, category: "prvalue", span: value.span, target, value };
 }
 
-/** Makes an expression that is part of no other. */
+/** Creates a full expression, which destroys the temporaries that `make` creates. */
 export function fully<T extends Expr | undefined>(sema: Sema, make: () => T): T | Expr {
   const { frame } = sema;
   const outer = frame.hasTemporaries;
@@ -30,7 +30,7 @@ export function fully<T extends Expr | undefined>(sema: Sema, make: () => T): T 
     : operand;
 }
 
-/** Does something to each of `count` elements from the one that `first` points to. */
+/** Creates a loop that applies `each` to `count` elements, starting with the one that `first` points to. */
 export function forEachElement(
   sema: Sema,
   first: Expr,
@@ -61,7 +61,7 @@ export function forEachElement(
   );
 }
 
-/** The first of an array's innermost elements, and how many there are. */
+/** Returns a pointer to the first of an array's innermost elements, and their number. */
 export function spread(sema: Sema, array: Expr): [first: Expr, count: Expr] {
   const element = types.innermostElement(array.type);
   const size = integerExpr(sizeOf(element), types.sizeType, array.span);

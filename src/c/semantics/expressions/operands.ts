@@ -1,7 +1,12 @@
-/** What may stand as an initializer or an argument, and has no type until it meets its target. */
+/**
+ * An operand is an initializer or an argument. Unlike an expression, it may have no type until its target is
+ * known.
+ */
 import type { Span } from "../../../source/text.ts";
+import { unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import type { Callable, TemplateArgument } from "../cpp/entities.ts";
+import { lanesOf } from "../../model/types.ts";
+import type { Sema } from "../sema.ts";
 
 /** `.name`, `[first]`, or GNU's `[first ... last]`. */
 export type Designator = { readonly span: Span } & (
@@ -19,13 +24,14 @@ export interface Braces {
   readonly items: readonly Item[];
 }
 
-/** C++: a name that stands for functions, of which a call or a target type will choose one. */
+/**
+ * C++: a name that refers to a set of functions, from which a call or a target type chooses one. cpp/entities.ts adds
+ * the candidates.
+ */
 export interface FunctionSet {
   readonly kind: "functions";
   readonly span: Span;
   readonly name: string;
-  readonly candidates: readonly Callable[];
-  readonly templateArguments?: readonly TemplateArgument[];
   /** The object whose member it is. */
   readonly object?: Expr;
   /** Whether it has a qualifier, which rules out a virtual call and the arguments' namespaces. */
@@ -34,8 +40,18 @@ export interface FunctionSet {
 
 export type Operand = Expr | Braces | FunctionSet;
 
-/** The expressions in an operand, for an unknown one to keep. */
+/** Returns the expressions within an operand, so that an unknown expression can keep them. */
 export function knownParts(operand: Operand): Expr[] {
   if (operand.kind === "functions") return operand.object ? [operand.object] : [];
   return operand.kind === "braces" ? operand.items.flatMap((item) => knownParts(item.value)) : [operand];
 }
+
+/** Converts an operand to an expression where there is no target to give it a type. */
+export function asExpression(sema: Sema, given: Operand): Expr {
+  if (given.kind === "functions") return sema.cpp?.soleFunction(sema, given) ?? unknownExpr(given.span);
+  return given.kind === "braces"
+    ? sema.mistyped(given.span, "a list in braces cannot stand here", ...knownParts(given))
+    : given;
+}
+
+export const isVector = ({ type }: Expr): boolean => lanesOf(type) !== undefined;

@@ -13,14 +13,13 @@ import {
 import type { ArithmeticOperator, ComparisonOperator, Expr } from "../../model/expressions.ts";
 import * as types from "../../model/types.ts";
 import { isArithmetic, isScalar, type Type } from "../../model/types.ts";
-import { bitFieldWidth, commonType, promote, realPart } from "./arithmetic.ts";
+import { foldComparison, foldIntegers, isArithmeticOperator, isComparison } from "../constants/fold.ts";
 import { compatible, composite } from "../declarations/compatibility.ts";
-import { convertImplicitly, discarded, isNullPointerConstant, truthOf, valueOf } from "./conversions.ts";
-import { asExpression } from "./expressions.ts";
-import { foldComparison, foldIntegers, isComparison } from "../constants/fold.ts";
-import { knownParts, type Operand } from "./operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../sema.ts";
-import { isVector, laneArray, vectorOperation, vectorUnaryOperation, vectorUpdate } from "./vectors.ts";
+import { bitFieldWidth, commonType, promote, realPart } from "./arithmetic.ts";
+import { convertImplicitly, discarded, isNullPointerConstant, truthOf, valueOf } from "./conversions.ts";
+import { laneArray } from "./members.ts";
+import { asExpression, isVector, knownParts, type Operand } from "./operands.ts";
 
 const category = "prvalue";
 
@@ -29,13 +28,12 @@ function unsuited(sema: Sema, operator: string, span: Span, ...operands: Expr[])
   return sema.mistyped(span, `'${operator}' cannot be applied to ${described}`, ...operands);
 }
 
-/** The type that the language gives a comparison's `bool`. */
+/** Converts the `bool` of a comparison to the language's result type, which in C is `int`. */
 function truthValue(sema: Sema, truth: Expr): Expr {
   return sema.cpp || truth.type !== types.boolType ? truth : convert(truth, types.intType);
 }
 
-function checkTarget(sema: Sema, pointer: Expr, span: Span): void {
-  const { target } = pointer.type as types.PointerType;
+function checkTarget(sema: Sema, pointer: Expr, target: Type, span: Span): void {
   if (target.kind === "void" || types.isComplete(target) || sema.incomplete) return;
   sema.mistyped(span, `arithmetic on a pointer needs the size of ${quoted(target)}, which is incomplete`, pointer);
 }
@@ -55,7 +53,7 @@ function pointerArithmetic(sema: Sema, operator: ArithmeticOperator, left: Expr,
   if (operator === "+" && left.type.kind === "integer") [left, right] = [right, left];
   if (left.type.kind !== "pointer" || (operator !== "+" && operator !== "-"))
     return unsuited(sema, operator, span, left, right);
-  checkTarget(sema, left, span);
+  checkTarget(sema, left, left.type.target, span);
   if (right.type.kind === "integer") {
     return offsetPointer(left, operator === "+" ? right : negated(convert(right, types.longType)), span);
   }
@@ -65,7 +63,10 @@ function pointerArithmetic(sema: Sema, operator: ArithmeticOperator, left: Expr,
   return { kind: "difference", type: types.longType, category, span, left, right: convert(right, left.type) };
 }
 
-/** Of two prvalues. `leftWidth` is given when the left one stands for a bit-field. */
+/**
+ * Applies an arithmetic operator to two prvalues. The caller passes `leftWidth` if the left operand stands for a
+ * bit-field.
+ */
 export function arithmetic(
   sema: Sema,
   operator: ArithmeticOperator,
@@ -94,7 +95,7 @@ export function arithmetic(
   return { kind: "binary", type, category, span, operator, left, right };
 }
 
-/** The type that two operands meet in, if at least one is a pointer. */
+/** Returns the common type of two operands, of which at least one is a pointer. */
 function commonPointerType(sema: Sema, left: Expr, right: Expr, span: Span): Type | undefined {
   const [a, b] = [left.type, right.type];
   if (a === b) return a;
@@ -114,7 +115,7 @@ function commonPointerType(sema: Sema, left: Expr, right: Expr, span: Span): Typ
   return types.pointerTo(types.withQualifiers(target, a.target.qualifiers | b.target.qualifiers));
 }
 
-/** Brings two scalar prvalues to one type. */
+/** Converts two scalar prvalues to their common type. */
 function balance(sema: Sema, left: Expr, right: Expr, span: Span): [Expr, Expr] | undefined {
   if (!isScalar(left.type) || !isScalar(right.type)) return undefined;
   const numbers = isArithmetic(left.type) && isArithmetic(right.type);
@@ -123,7 +124,7 @@ function balance(sema: Sema, left: Expr, right: Expr, span: Span): [Expr, Expr] 
   return type && [convert(left, type), convert(right, type)];
 }
 
-/** Of two prvalues. It is a `bool`. */
+/** Compares two prvalues. The result is a `bool`. */
 export function comparison(sema: Sema, operator: ComparisonOperator, first: Expr, second: Expr, span: Span): Expr {
   const [left, right] = balance(sema, first, second, span) ?? [];
   if (!left || !right || (left.type.kind === "complex" && operator !== "==" && operator !== "!=")) {
@@ -135,7 +136,7 @@ export function comparison(sema: Sema, operator: ComparisonOperator, first: Expr
   return { kind: "compare", type: types.boolType, category, span, operator, left, right };
 }
 
-/** Of two `bool`s. */
+/** Applies `&&` or `||` to two `bool` operands. */
 export function logical(kind: "and" | "or", left: Expr, right: Expr, span: Span): Expr {
   if (left.kind === "integer" && right.kind === "integer")
     return { ...((left.value === 0n) === (kind === "and") ? left : right), span };
@@ -148,13 +149,14 @@ export function sequence(left: Expr, right: Expr, span = right.span): Expr {
 
 export function binaryOperation(sema: Sema, operator: string, left: Expr, right: Expr, span: Span): Expr {
   if (operator === ",") return sequence(left, valueOf(sema, right), span);
-  if (isVector(left) || isVector(right)) return vectorOperation(sema, operator, left, right, span);
+  if (isVector(left) || isVector(right)) return sema.vectors.binaryOperation(sema, operator, left, right, span);
   if (operator === "&&" || operator === "||") {
     return truthValue(sema, logical(operator === "&&" ? "and" : "or", truthOf(sema, left), truthOf(sema, right), span));
   }
   [left, right] = [valueOf(sema, left), valueOf(sema, right)];
   if (isComparison(operator)) return truthValue(sema, comparison(sema, operator, left, right, span));
-  return arithmetic(sema, operator as ArithmeticOperator, left, right, span);
+  if (isArithmeticOperator(operator)) return arithmetic(sema, operator, left, right, span);
+  return unsuited(sema, operator, span, left, right);
 }
 
 function complexPart(sema: Sema, operator: string, operand: Expr, span: Span): Expr {
@@ -186,7 +188,7 @@ function takeAddress(sema: Sema, operand: Expr, span: Span): Expr {
 export function unaryOperation(sema: Sema, operator: string, expr: Expr, span: Span): Expr {
   if (operator === "&") return takeAddress(sema, expr, span);
   if (operator[0] === "_") return complexPart(sema, operator, expr, span);
-  if (isVector(expr) && operator !== "*") return vectorUnaryOperation(sema, operator, expr, span);
+  if (isVector(expr) && operator !== "*") return sema.vectors.unaryOperation(sema, operator, expr, span);
   if (operator === "!") {
     const operand = truthOf(sema, expr);
     if (operand.kind === "integer") return truthValue(sema, boolExpr(operand.value === 0n, span));
@@ -212,7 +214,7 @@ export function subscript(sema: Sema, base: Expr, within: Expr, span: Span): Exp
   if (pointer.type.kind !== "pointer") {
     return sema.mistyped(span, `${quoted(base.type)} is not an array or a pointer`, pointer, index);
   }
-  checkTarget(sema, pointer, span);
+  checkTarget(sema, pointer, pointer.type.target, span);
   index =
     index.type.kind === "integer"
       ? convert(index, types.longType)
@@ -228,7 +230,7 @@ function hasConstPart(type: Type): boolean {
   );
 }
 
-/** Why something cannot be assigned to, if it cannot. */
+/** Returns the reason why an expression cannot be assigned to, if there is one. */
 function obstacle({ type, category }: Expr): string | undefined {
   if (category !== "lvalue" || type.kind === "function" || type.kind === "void")
     return "this is not an object, so it cannot be assigned to";
@@ -256,11 +258,12 @@ export function assignment(
     return { kind: "assign", type: result.type, category: result.category, span, target, value };
   }
   const operand = valueOf(sema, asExpression(sema, source));
-  if (isVector(target)) return vectorUpdate(sema, operator.slice(0, -1), target, operand, postfix, span);
-  if (!isScalar(target.type) || !isArithmetic(operand.type)) return unsuited(sema, operator, span, target, operand);
+  const applied = operator.slice(0, -1);
+  if (isVector(target)) return sema.vectors.update(sema, applied, target, operand, postfix, span);
+  if (!isArithmeticOperator(applied) || !isScalar(target.type) || !isArithmetic(operand.type))
+    return unsuited(sema, operator, span, target, operand);
   const promoted = promote(operand);
   const [held, old] = [heldExpr(promoted.type, span), heldExpr(target.type, span)];
-  const applied = operator.slice(0, -1) as ArithmeticOperator;
   const computed = arithmetic(sema, applied, old, held, span, bitFieldWidth(target));
   if (computed.kind === "unknown") return unknownExpr(span, [target, operand]);
   const value = convert(computed, target.type);
@@ -310,7 +313,7 @@ export function conditional(sema: Sema, condition: Expr, first: Expr, second: Ex
   );
 }
 
-/** Evaluates a scalar prvalue once, for `use` to refer to as often as it likes. */
+/** Evaluates a scalar prvalue once, so that `use` can refer to its value any number of times. */
 export function holding(value: Expr, use: (held: Expr) => Expr): Expr {
   if (value.kind === "integer" || value.kind === "held") return use(value);
   const held = heldExpr(value.type, value.span);

@@ -1,17 +1,18 @@
 /** GNU's vector types. Each is a record that holds an array, and an operation on one is the same operation on each lane. */
 import type { Span } from "../../../source/text.ts";
+import { addressOf, convert, dereference, integerExpr, load, unknownExpr } from "../../model/build.ts";
 import { describeType } from "../../model/describe.ts";
+import type { Expr } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import { lanesOf, type Type } from "../../model/types.ts";
-import type { Expr } from "../../model/expressions.ts";
-import { integerExpr, load, convert, addressOf, dereference, unknownExpr } from "../../model/build.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { isComparison } from "../constants/fold.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { integerOfSize } from "./arithmetic.ts";
 import { materialize, truthOf, valueOf } from "./conversions.ts";
-import { selectField } from "./members.ts";
+import { laneArray } from "./members.ts";
+import { isVector } from "./operands.ts";
 import {
   arithmetic,
   assignment,
@@ -39,7 +40,7 @@ function vectorOf(sema: Sema, element: types.IntegerType | types.FloatType, leng
   return type;
 }
 
-/** A declared type whose innermost type has become a vector of `size` bytes. */
+/** Replaces the innermost type of a declared type with a vector of `size` bytes. */
 export function withVectorSize(sema: Sema, type: Type, size: number, span: Span): Type {
   const inner = (part: Type): Type => withVectorSize(sema, part, size, span);
   if (type.kind === "unknown") return type;
@@ -55,13 +56,6 @@ export function withVectorSize(sema: Sema, type: Type, size: number, span: Span)
     return sema.mistyped(span, `the lanes of a vector must number a power of two up to ${MOST_LANES}, not ${length}`)
       .type;
   return types.qualify(vectorOf(sema, element, length), type.qualifiers);
-}
-
-export const isVector = ({ type }: Expr): boolean => lanesOf(type) !== undefined;
-
-/** The array that a vector holds. */
-export function laneArray(vector: Expr): Expr {
-  return vector.type.kind === "record" ? selectField(materialize(vector), vector.type.record.fields[0]) : vector;
 }
 
 type Lanes = (at: number) => Expr;
@@ -98,7 +92,7 @@ function vectorFrom(type: Type, span: Span, lane: Lanes): Expr {
   return { kind: "aggregate", type: type.unqualified, category: "prvalue", span, elements };
 }
 
-/** What a comparison gives: all ones in each lane where it holds. */
+/** Creates the result of a vector comparison, which has all ones in each lane where the comparison holds. */
 function maskFrom(sema: Sema, compared: Type, span: Span, holds: Lanes): Expr {
   const { element = types.intType, length = 0 } = lanesOf(compared) ?? {};
   const type = vectorOf(
@@ -111,7 +105,10 @@ function maskFrom(sema: Sema, compared: Type, span: Span, holds: Lanes): Expr {
   return vectorFrom(type, span, (at) => unaryOperation(sema, "-", convert(holds(at), types.intType), span));
 }
 
-/** The type of the first vector, if the others have its shape and each scalar suits its lanes. */
+/**
+ * Returns the type of the first vector operand, if the other vectors have its shape and each scalar suits its
+ * lanes.
+ */
 function commonVector(operands: readonly Expr[]): Type | undefined {
   const type = operands.find(isVector)?.type.unqualified;
   const element = type && lanesOf(type)?.element;
@@ -125,7 +122,7 @@ function commonVector(operands: readonly Expr[]): Type | undefined {
   return operands.every((operand) => suits(operand.type)) ? type : undefined;
 }
 
-/** At least one operand is a vector. */
+/** Applies a binary operator lane by lane. At least one operand is a vector. */
 export function vectorOperation(sema: Sema, operator: string, left: Expr, right: Expr, span: Span): Expr {
   const type = commonVector([left, right]);
   const element = type && lanesOf(type)?.element;
@@ -169,7 +166,7 @@ export function vectorUpdate(
   });
 }
 
-/** C++'s `mask ? a : b`, which evaluates both. */
+/** Analyses C++'s `mask ? a : b` on vectors, which evaluates both results. */
 export function vectorChoice(sema: Sema, mask: Expr, first: Expr, second: Expr, span: Span): Expr {
   const type = commonVector([first, second]);
   if (!type || lanesOf(type)?.length !== lanesOf(mask.type)?.length)
@@ -182,7 +179,10 @@ export function vectorChoice(sema: Sema, mask: Expr, first: Expr, second: Expr, 
   );
 }
 
-/** Whether a cast may give the bytes of one type another: both are vectors, or one is an integer. */
+/**
+ * Whether a cast may reinterpret the bytes of one type as another. Both must be vectors, or one a vector and one
+ * an integer.
+ */
 export function isVectorCast(from: Type, to: Type): boolean {
   const isSuited = (type: Type): boolean => lanesOf(type) !== undefined || type.kind === "integer";
   return (lanesOf(from) ?? lanesOf(to)) !== undefined && isSuited(from) && isSuited(to) && sizeOf(from) === sizeOf(to);
@@ -260,7 +260,10 @@ export function shuffledByMask(sema: Sema, given: readonly Expr[], span: Span): 
   );
 }
 
-/** Other compilers pass a wider vector in a register or in memory, by their flags. */
+/**
+ * Refuses vectors of more than 16 bytes in external functions. Other compilers pass those in a register or in
+ * memory, depending on their flags.
+ */
 export function checkVectorPassing(sema: Sema): void {
   const isWide = (type: Type): boolean => lanesOf(type) !== undefined && sizeOf(type) > 16;
   for (const symbol of sema.vectorTypes.size > 0 ? sema.symbols : []) {

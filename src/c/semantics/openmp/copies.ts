@@ -25,7 +25,10 @@ import { expressionStatement } from "../statements/statements.ts";
 
 const NAME = /^[\w$]+$/;
 
-/** C's operator for each, and the value that it leaves any other unchanged by. `max` and `min` are comparisons. */
+/**
+ * Gives C's operator and the identity value of each reduction. `max` and `min` are absent, since they use
+ * comparisons.
+ */
 const OPERATORS: Readonly<Partial<Record<ReductionOperator, readonly [operator: string, identity: number]>>> = {
   ...{ add: ["+", 0], mul: ["*", 1], iand: ["&", -1], ior: ["|", 0], xor: ["^", 0] },
   ...{ land: ["&&", 1], lor: ["||", 0] },
@@ -103,7 +106,7 @@ export class Copies {
     }
   }
 
-  /** `target = target op other`. */
+  /** Creates `target = target op other`. */
   private combine(operator: ReductionOperator, target: Expr, other: Expr): Expr {
     const { sema } = this;
     const { span } = target;
@@ -115,7 +118,10 @@ export class Copies {
     return assignment(sema, "=", target, value, span);
   }
 
-  /** The elements themselves serve as the copy, while their first values are kept aside. */
+  /**
+   * Reduces an array or a section without a copy. The original values are saved, the elements are set to the
+   * identity, and the saved values are combined with them afterwards.
+   */
   private reduceInPlace(operator: ReductionOperator, original: Expr, span: Span): void {
     const { sema } = this;
     const isSection = original.kind === "section";

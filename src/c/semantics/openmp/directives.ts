@@ -8,6 +8,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { directiveSyntax } from "../acc/directives.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { callRuntime } from "../expressions/calls.ts";
@@ -20,7 +21,7 @@ import { Copies } from "./copies.ts";
 
 const SENTINEL = "#pragma omp";
 
-export function isOpenMp({ text }: SyntaxNode): boolean {
+export function isOpenMp({ text }: Syntax.Pragma): boolean {
   return text.startsWith(SENTINEL);
 }
 
@@ -45,7 +46,7 @@ function declare(sema: Sema, { names: [name], listed, span }: OpenMpDirective): 
 }
 
 /** Acts on a declarative directive, and returns a construct. */
-function readConstruct(sema: Sema, node: SyntaxNode): OpenMpDirective | undefined {
+function readConstruct(sema: Sema, node: Syntax.Pragma): OpenMpDirective | undefined {
   const { openMp, context, diagnostics } = sema;
   const span = { source: node.source, start: node.start + SENTINEL.length, end: node.end };
   const start = endedBy(span, directiveSyntax) === "declare_target" ? openMp.targetStarts.pop() : undefined;
@@ -57,7 +58,7 @@ function readConstruct(sema: Sema, node: SyntaxNode): OpenMpDirective | undefine
   return undefined;
 }
 
-export function openMpDeclaration(sema: Sema, node: SyntaxNode): void {
+export function openMpDeclaration(sema: Sema, node: Syntax.Pragma): void {
   const construct = readConstruct(sema, node);
   if (construct) sema.error("misplaced-directive", construct.span, "an OpenMP construct must be inside a function");
 }
@@ -78,7 +79,7 @@ function isSharedAround(sema: Sema, variable: Variable): boolean {
   return false;
 }
 
-/** The names of the counters of a directive's loops, where the loops do not declare them. */
+/** Returns the names of the counters of a directive's loops, where the loops do not declare them. */
 function counterNames(sema: Sema, directive: OpenMpDirective, statement: SyntaxNode): string[] {
   if (directive.form !== "loop") return [];
   const depths = directive.depths.map((span) => {
@@ -89,7 +90,7 @@ function counterNames(sema: Sema, directive: OpenMpDirective, statement: SyntaxN
   return loops.flatMap(({ first }) => /^([\w$]+)\s*=/.exec(first?.text ?? "")?.[1] ?? []);
 }
 
-/** For each variable that the statements name and that no clause gives a copy. `statement` is the last of them. */
+/** Adds the implicit copies of the variables that a construct's statement names and that no clause gives a copy. */
 function addImplicitCopies(sema: Sema, directive: OpenMpDirective, statement: SyntaxNode, copies: Copies): void {
   const { span } = directive;
   const listed = new Map(sharing.byPrecedence(directive).map((item) => [spanText(item.span), item.sharing]));
@@ -123,7 +124,7 @@ function runtimeCall(sema: Sema, name: string, span: Span): Stmt {
   return expressionStatement(callRuntime(sema, name, types.voidType, [], span));
 }
 
-export function openMpStatement(sema: Sema, node: SyntaxNode, items: Items, out: Stmt[]): void {
+export function openMpStatement(sema: Sema, node: Syntax.Pragma, items: Items, out: Stmt[]): void {
   const directive = readConstruct(sema, node);
   if (!directive) return;
   const { span } = directive;

@@ -1,9 +1,9 @@
-/** What a unit's OpenMP directives have said so far. */
+/** The state that a unit's OpenMP directives have built up so far. */
 import type { Variable } from "../../model/symbols.ts";
 import type { Scope } from "../scope.ts";
 
 export class OpenMpState {
-  /** What `threadprivate` or `declare target` names. */
+  /** The variables that `threadprivate` or `declare target` names. */
   readonly neverCopied = new Set<Variable>();
   /** The offsets of the `declare target` blocks that are open, and of those that have ended. */
   readonly targetStarts: number[] = [];

@@ -1,22 +1,23 @@
 /** Labels, cases, and the statements that jump. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type { Span } from "../../../source/text.ts";
 import { wrapInteger } from "../../model/build.ts";
 import type { CaseStmt, Stmt } from "../../model/statements.ts";
 import type { Label } from "../../model/symbols.ts";
 import { voidPointerType } from "../../model/types.ts";
-import { convertImplicitly, discarded } from "../expressions/conversions.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
+import { convertImplicitly, discarded } from "../expressions/conversions.ts";
 import { fullExpression, fullValue } from "../expressions/expressions.ts";
 import { quoted, type Body, type Sema } from "../sema.ts";
 
-export function newLabel(body: Body, name: SyntaxNode, scope: Map<string, Label>): Label {
+export function newLabel(body: Body, name: Syntax.Identifier, scope: Map<string, Label>): Label {
   const label = { name: name.text, span: name, defined: false, addressTaken: false };
   scope.set(label.name, label);
   body.labels.push(label);
   return label;
 }
 
-export function labelNamed(body: Body, name: SyntaxNode): Label {
+export function labelNamed(body: Body, name: Syntax.Identifier): Label {
   const { text } = name;
   return body.labelScopes.findLast((scope) => scope.has(text))?.get(text) ?? newLabel(body, name, body.labelScopes[0]);
 }
@@ -28,21 +29,23 @@ export function checkLabels(sema: Sema, { labels }: Body): void {
   }
 }
 
-export function labelStatement(sema: Sema, body: Body, node: SyntaxNode): Stmt {
-  const name = node.first!;
+export function labelStatement(sema: Sema, body: Body, node: Syntax.Label): Stmt {
+  const name = node.first;
   const label = labelNamed(body, name);
   if (label.defined) sema.redeclared(name, `there is already a label ${quoted(label.name)}`, label.span);
   Object.assign(label, { defined: true, span: name });
   return { kind: "label", span: node, label };
 }
 
-export function caseStatement(sema: Sema, { openSwitch }: Body, node: SyntaxNode): Stmt {
+export function caseStatement(sema: Sema, { openSwitch }: Body, node: Syntax.CaseLabel): Stmt {
   const ends = node.children.map((end) => requireInteger(sema, fullValue(sema, end), "a case's value"));
   if (!openSwitch) sema.error("syntax", node, "this label is not inside a 'switch'");
-  if (!openSwitch || openSwitch.type.kind !== "integer" || ends.includes(undefined))
+  const values = ends.filter((end) => end !== undefined);
+  if (!openSwitch || openSwitch.type.kind !== "integer" || values.length < ends.length)
     return { kind: "unknown", span: node };
   const { type, cases } = openSwitch;
-  const range = ends.length > 0 ? ([wrapInteger(ends[0]!, type), wrapInteger(ends.at(-1)!, type)] as const) : undefined;
+  const [first, last = first] = values.map((value) => wrapInteger(value, type));
+  const range = values.length > 0 ? ([first, last] as const) : undefined;
   const statement: CaseStmt = { kind: "case", span: node, range };
   cases.push(statement);
   return statement;
@@ -52,18 +55,18 @@ export function checkCases(sema: Sema, cases: readonly CaseStmt[]): void {
   const [first, second] = cases.filter(({ range }) => !range);
   if (second) sema.redeclared(second.span, "this 'switch' already has a 'default'", first.span);
   const sorted = cases
-    .filter(({ range }) => range && range[0] <= range[1])
-    .sort((a, b) => Number(a.range![0] - b.range![0]));
+    .flatMap(({ span, range }) => (range && range[0] <= range[1] ? { span, low: range[0], high: range[1] } : []))
+    .sort((a, b) => Number(a.low - b.low));
   for (let at = 1; at < sorted.length; at++) {
-    const [before, { span, range }] = [sorted[at - 1], sorted[at]];
-    if (range![0] <= before.range![1])
-      sema.redeclared(span, `this 'switch' already has a case for ${range![0]}`, before.span);
+    const [before, { span, low }] = [sorted[at - 1], sorted[at]];
+    if (low <= before.high) sema.redeclared(span, `this 'switch' already has a case for ${low}`, before.span);
   }
 }
 
-export function gotoStatement(sema: Sema, body: Body, node: SyntaxNode): Stmt {
-  const target = node.first!;
-  if (target.role === "label") return { kind: "goto", span: node, label: labelNamed(body, target) };
+export function gotoStatement(sema: Sema, body: Body, node: Syntax.GotoStatement): Stmt {
+  const label = node.field("label");
+  if (label) return { kind: "goto", span: node, label: labelNamed(body, label) };
+  const target = node.first;
   return {
     kind: "computed-goto",
     span: node,
@@ -71,13 +74,13 @@ export function gotoStatement(sema: Sema, body: Body, node: SyntaxNode): Stmt {
   };
 }
 
-export function loopExit(sema: Sema, body: Body, kind: "break" | "continue", node: SyntaxNode): Stmt {
+export function loopExit(sema: Sema, body: Body, kind: "break" | "continue", node: Span): Stmt {
   if (kind === "break" ? body.breakable > 0 : body.loops > 0) return { kind, span: node };
   sema.error("syntax", node, `'${kind}' is not inside a loop${kind === "break" ? " or a 'switch'" : ""}`);
   return { kind: "unknown", span: node };
 }
 
-export function returnStatement(sema: Sema, { symbol }: Body, node: SyntaxNode): Stmt {
+export function returnStatement(sema: Sema, { symbol }: Body, node: Syntax.ReturnStatement): Stmt {
   const { result } = symbol.type;
   const given = node.first && fullExpression(sema, node.first);
   if (!given) {

@@ -1,22 +1,25 @@
-/** Blocks, and the statements that hold others. */
+/** Analyses blocks, and the statements that contain other statements. */
+import { known } from "../../../source/invariant.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { AsmOperand, CaseStmt, Stmt } from "../../model/statements.ts";
+import type { Label } from "../../model/symbols.ts";
 import { VOLATILE } from "../../model/types.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
+import { dropPendingRoutines } from "../acc/directives.ts";
+import { declaration, rereadDeclaration, staticAssertion } from "../declarations/declarations.ts";
 import { promote } from "../expressions/arithmetic.ts";
 import { discarded, truthOf, valueOf } from "../expressions/conversions.ts";
-import { declaration, rereadDeclaration, staticAssertion } from "../declarations/declarations.ts";
-import { blockDirective, dropPendingRoutines } from "../acc/directives.ts";
 import { expression, fullExpression, stringBytes } from "../expressions/expressions.ts";
 import { fully } from "../expressions/objects.ts";
-import * as jumps from "./jumps.ts";
 import { settle } from "../readings.ts";
 import { quoted, type Body, type Sema } from "../sema.ts";
+import * as jumps from "./jumps.ts";
 
 /** The items of a block that are still to be read. A construct takes its body from them. */
 export interface Items {
-  readonly nodes: readonly SyntaxNode[];
+  readonly nodes: readonly Syntax.BlockItem[];
   at: number;
 }
 
@@ -30,38 +33,40 @@ export function expressionStatement(expr: Expr, span = expr.span): Stmt {
   return { kind: "expression", span, expr: namesVolatile ? discarded(expr) : expr };
 }
 
-/** An expression statement or a declaration, whichever scope says it is. */
-function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
+/** Analyses an expression statement or a declaration. Only scope can tell which of the two it is. */
+function simpleStatement(sema: Sema, written: Syntax.SimpleStatement, out: Stmt[]): void {
   if (sema.cpp) return sema.cpp.cppSimpleStatement(sema, written, out);
   const node = written.kind === "declaration" ? rereadDeclaration(sema, written, "statement") : written;
   if (node.kind === "declaration") return declaration(sema, node, out);
   if (!node.first) return;
   const result = settle(sema, node, "statement", (_, read) =>
-    read.kind === "declaration" ? read : expression(sema, read.first!),
+    read.kind === "declaration" ? read : expression(sema, known(read.first, "the expression of a statement")),
   );
   if ("category" in result) out.push(expressionStatement(result, node));
   else declaration(sema, result, out);
 }
 
-function condition(sema: Sema, node: SyntaxNode): Expr {
+function condition(sema: Sema, node: Syntax.Node): Expr {
   return fully(sema, () => truthOf(sema, fullExpression(sema, node)));
 }
 
-/** A loop, since a long `else if` chain is deep. */
-function ifChain(sema: Sema, first: SyntaxNode): Stmt {
+/** Analyses an `if` statement with a loop, since a long `else if` chain is deeply nested. */
+function ifChain(sema: Sema, first: Syntax.IfStatement): Stmt {
   const links: { span: Span; condition: Expr; then: Stmt }[] = [];
-  let node: SyntaxNode | undefined = first;
-  while (node?.kind === "if_statement" && !(sema.cpp && sema.cpp.hasCppCondition(node))) {
-    const [test, then, otherwise]: SyntaxNode[] = node.children;
-    links.push({ span: node, condition: condition(sema, test), then: substatement(sema, then) });
-    node = otherwise;
+  let node: Syntax.Statement | undefined = first;
+  while (node?.kind === "if_statement" && !sema.cpp?.hasCppCondition(node)) {
+    const link: Syntax.IfStatement = node;
+    const test = condition(sema, link.field("condition"));
+    links.push({ span: link, condition: test, then: substatement(sema, link.field("consequence")) });
+    node = link.field("alternative");
   }
-  const last = node && substatement(sema, node);
-  return links.reduceRight<Stmt | undefined>((otherwise, link) => ({ kind: "if", ...link, otherwise }), last)!;
+  let chain = node && substatement(sema, node);
+  for (const link of links.reverse()) chain = { kind: "if", ...link, otherwise: chain };
+  return known(chain, "the first link of an 'if' chain");
 }
 
-export function loopBody(sema: Sema, node: SyntaxNode): Stmt {
-  const body = sema.body!;
+export function loopBody(sema: Sema, node: Syntax.Statement): Stmt {
+  const body = sema.enclosingBody;
   body.loops++;
   body.breakable++;
   const statement = substatement(sema, node);
@@ -73,16 +78,16 @@ export function loopBody(sema: Sema, node: SyntaxNode): Stmt {
 const ASSIGNS_OWN_INCREMENT = /^(\w+)\s*=\s*\1\s*(?:\+\+|--)$/;
 
 /** The step `i = i++` is undefined in C and before C++17. NVIDIA's compilers take it for `i++`. */
-function stepOf(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
+function stepOf(sema: Sema, node: Syntax.ForStatement): Syntax.Node | undefined {
   const step = node.field("update");
-  if (!step || sema.isCpp17 || !ASSIGNS_OWN_INCREMENT.test(step.text)) return step;
+  if (step?.kind !== "assignment_expression" || sema.isCpp17 || !ASSIGNS_OWN_INCREMENT.test(step.text)) return step;
   sema.extension(step, "the effect of this step is undefined; its assignment is ignored");
   return step.field("right");
 }
 
-function forStatement(sema: Sema, node: SyntaxNode): Stmt {
+function forStatement(sema: Sema, node: Syntax.ForStatement): Stmt {
   const init: Stmt[] = [];
-  simpleStatement(sema, node.first!, init);
+  simpleStatement(sema, node.field("initializer"), init);
   const counted = sema.cpp && sema.cpp.iteratorLoop(sema, node);
   if (counted) return counted;
   const [test, update] = [node.field("condition"), stepOf(sema, node)];
@@ -96,12 +101,12 @@ function forStatement(sema: Sema, node: SyntaxNode): Stmt {
       fully(sema, () =>
         sema.cpp ? sema.cpp.dropped(sema, fullExpression(sema, update)) : fullExpression(sema, update),
       ),
-    body: loopBody(sema, node.field("body")!),
+    body: loopBody(sema, node.field("body")),
   };
 }
 
-export function switchOn(sema: Sema, node: SyntaxNode, given: Expr): Stmt {
-  const body = sema.body!;
+export function switchOn(sema: Sema, node: Syntax.SwitchStatement, given: Expr): Stmt {
+  const body = sema.enclosingBody;
   const value =
     given.type.kind === "integer"
       ? promote(given)
@@ -110,29 +115,30 @@ export function switchOn(sema: Sema, node: SyntaxNode, given: Expr): Stmt {
   const cases: CaseStmt[] = [];
   body.openSwitch = { type: value.type, cases };
   body.breakable++;
-  const statement = substatement(sema, node.field("body")!);
+  const statement = substatement(sema, node.field("body"));
   body.breakable--;
   body.openSwitch = outer;
   jumps.checkCases(sema, cases);
   return { kind: "switch", span: node, value, body: statement, cases };
 }
 
-function asmStatement(sema: Sema, node: SyntaxNode): Stmt {
+function asmStatement(sema: Sema, node: Syntax.AsmStatement): Stmt {
   if (node.field("label")) return expressionStatement(sema.unsupported(node, "'asm goto'"));
-  const read = (operand: SyntaxNode): AsmOperand => {
-    const constraint = stringBytes(sema, operand.field("constraint")!);
-    const expr = fullExpression(sema, operand.field("value")!);
+  const read = (operand: Syntax.AsmOperand): AsmOperand => {
+    const constraint = stringBytes(sema, operand.field("constraint"));
+    const expr = fullExpression(sema, operand.field("value"));
     const inMemory = operand.role === "output" || /^[moV]+$/.test(constraint);
     if (inMemory && expr.category === "prvalue") sema.mistyped(expr.span, "this operand must be an object", expr);
     else if (expr.type.kind === "void") sema.mistyped(expr.span, "this operand must have a value", expr);
     return { name: operand.field("name")?.text, constraint, expr: inMemory ? expr : valueOf(sema, expr) };
   };
-  const [outputs, inputs] = ["output", "input"].map((role) => node.fields(role).map(read));
+  const outputs = node.fields("output").map(read);
+  const inputs = node.fields("input").map(read);
   const clobbers = node.fields("clobber").map((clobber) => stringBytes(sema, clobber));
-  return { kind: "asm", span: node, template: stringBytes(sema, node.field("template")!), outputs, inputs, clobbers };
+  return { kind: "asm", span: node, template: stringBytes(sema, node.field("template")), outputs, inputs, clobbers };
 }
 
-function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
+function compoundStatement(sema: Sema, node: Syntax.BlockItem): Stmt {
   const own = sema.cpp?.cppStatement(sema, node);
   if (own) return own;
   switch (node.kind) {
@@ -146,21 +152,21 @@ function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
       return {
         kind: "while",
         span: node,
-        condition: condition(sema, node.first!),
-        body: loopBody(sema, node.field("body")!),
+        condition: condition(sema, node.field("condition")),
+        body: loopBody(sema, node.field("body")),
       };
     case "do_statement":
       return {
         kind: "do",
         span: node,
-        body: loopBody(sema, node.first!),
-        condition: condition(sema, node.field("condition")!),
+        body: loopBody(sema, node.field("body")),
+        condition: condition(sema, node.field("condition")),
       };
     case "switch_statement":
       return switchOn(
         sema,
         node,
-        fully(sema, () => valueOf(sema, fullExpression(sema, node.field("condition")!))),
+        fully(sema, () => valueOf(sema, fullExpression(sema, node.field("condition")))),
       );
     default:
       return expressionStatement(
@@ -172,7 +178,7 @@ function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
   }
 }
 
-function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown {
+function analyse(sema: Sema, body: Body, node: Syntax.BlockItem, out: Stmt[]): unknown {
   switch (node.kind) {
     case "expression_statement":
     case "declaration":
@@ -188,9 +194,11 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
       return out.push(jumps.labelStatement(sema, body, node));
     case "case_label":
       return out.push(jumps.caseStatement(sema, body, node));
-    case "label_declaration":
-      body.labelScopes.push(new Map());
-      return node.children.map((name) => jumps.newLabel(body, name, body.labelScopes.at(-1)!));
+    case "label_declaration": {
+      const scope = new Map<string, Label>();
+      body.labelScopes.push(scope);
+      return node.children.map((name) => jumps.newLabel(body, name, scope));
+    }
     case "statement_attribute":
       return undefined;
     case "static_assertion":
@@ -208,22 +216,25 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
   }
 }
 
-/** Reads one item; with a construct, also its body. */
+/** Analyses the next item of a block. A construct consumes its body too. */
 function readItem(sema: Sema, items: Items, out: Stmt[], isBody: boolean): void {
   const node = items.nodes[items.at++];
-  if (node.kind === "pragma") return blockDirective(sema, node, items, out, isBody);
+  if (node.kind === "pragma") return sema.recursion.blockDirective(sema, node, items, out, isBody);
   if (sema.damaged.has(node.start)) {
-    sema.incomplete ||= node.kind === "declaration" || node.kind === "ERROR";
+    sema.incomplete ||= mayHaveDeclared(node);
     sema.frame.pendingRoutines = [];
     out.push({ kind: "unknown", span: node });
-  } else analyse(sema, sema.body!, node, out);
+  } else analyse(sema, sema.enclosingBody, node, out);
   dropPendingRoutines(sema);
 }
 
-const isLabel = (node: SyntaxNode | undefined): boolean =>
+/** The node is untyped, because text that the parser skipped appears among a block's items as an `ERROR` node. */
+const mayHaveDeclared = ({ kind }: SyntaxNode): boolean => kind === "declaration" || kind === "ERROR";
+
+const isLabel = (node: Syntax.BlockItem | undefined): boolean =>
   node?.kind === "label" || node?.kind === "case_label" || node?.kind === "statement_attribute";
 
-/** The next statement, with any labels before it, as the body of something. */
+/** Analyses the next statement, with any labels before it, as the body of a construct or of another statement. */
 export function nextStatement(sema: Sema, items: Items): Stmt {
   const first = items.nodes[items.at];
   const out: Stmt[] = [];
@@ -235,7 +246,7 @@ export function nextStatement(sema: Sema, items: Items): Stmt {
   return out.length === 1 && !isLabel(first) && out[0].kind !== "declaration" ? out[0] : block(out, first);
 }
 
-export function substatement(sema: Sema, node: SyntaxNode): Stmt {
+export function substatement(sema: Sema, node: Syntax.Statement): Stmt {
   const items = { nodes: node.kind === "marked_statement" ? node.children : [node], at: 0 };
   const statement =
     node.kind === "declaration" ? sema.within("block", () => nextStatement(sema, items)) : nextStatement(sema, items);
@@ -244,9 +255,9 @@ export function substatement(sema: Sema, node: SyntaxNode): Stmt {
   return block([statement, ...blockItems(sema, items.nodes.slice(items.at))], node);
 }
 
-/** In the current scope. */
-export function blockItems(sema: Sema, nodes: readonly SyntaxNode[]): Stmt[] {
-  const { labelScopes } = sema.body!;
+/** Analyses the items of a block in the current scope. */
+export function blockItems(sema: Sema, nodes: readonly Syntax.BlockItem[]): Stmt[] {
+  const { labelScopes } = sema.enclosingBody;
   const depth = labelScopes.length;
   const out: Stmt[] = [];
   for (const items = { nodes, at: 0 }; items.at < nodes.length;) readItem(sema, items, out, false);
