@@ -52,11 +52,7 @@ export default typescript.config(
       "no-restricted-syntax": ["error", ...unsafeInBundle],
     },
   },
-  {
-    files: within(acyclicFolders),
-    ignores: ["src/c/semantics/cpp/**"],
-    rules: { "acclower/no-import-cycles": "error" },
-  },
+  { files: within(acyclicFolders), rules: { "acclower/no-import-cycles": "error" } },
   {
     files: within(plainFolders),
     rules: {

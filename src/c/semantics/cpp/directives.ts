@@ -1,45 +1,48 @@
 /** What directives need of C++: overloaded and templated routines, and the special members of privatized classes. */
 import type { Directive } from "../../../openacc/model.ts";
 import { spanText, type Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { functionExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/symbols.ts";
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { newFunction } from "../declarations/functions.ts";
 import { operand } from "../expressions/expressions.ts";
 import { selectField } from "../expressions/members.ts";
 import { fully, initializeAt } from "../expressions/objects.ts";
 import { lookUp } from "../scope.ts";
-import { callSet, methodsOf } from "./expressions/calls.ts";
+import { methodsOf, needsConstruction, needsDestruction } from "./classes/members.ts";
+import { sameSignature } from "./declarations/signatures.ts";
+import { callSet } from "./expressions/calls.ts";
+import { objectOf } from "./expressions/objects.ts";
 import { mangleLike } from "./mangle.ts";
 import type { Sema } from "../sema.ts";
 import { expressionStatement } from "../statements/statements.ts";
-import { objectOf } from "./declarations/bodies.ts";
 import { about, classOf, functions, type Callable } from "./entities.ts";
 import { tentatively } from "./state.ts";
 import { instancesWithoutCall } from "./templates/function-templates.ts";
-import { sameSignature } from "./declarations/functions.ts";
-import { copyOf, defaultInitialize, needsConstruction } from "./overloading/initialization.ts";
+import { construct, copyOf } from "./overloading/initialization.ts";
 import { helperFunction } from "./declarations/statics.ts";
-import { destroy, needsDestruction } from "./expressions/temporaries.ts";
+import { destruction } from "./expressions/temporaries.ts";
 import { useFunction } from "./declarations/usage.ts";
 
-/** All that the name in a `routine` or `bind` stands for, by the operand that was made for it. */
+/** The overloads that the name in a `routine` or `bind` stands for, by the operand that was made for the name. */
 const named = new WeakMap<Expr, readonly Callable[]>();
 
-/** A function's name or a lambda's. The operand names the first function that it stands for, if there is one yet. */
-export function procedureOperand(sema: Sema, node: SyntaxNode): Expr {
+/**
+ * Analyses the name of a function or a lambda in a directive. The operand refers to the first overload that is not a
+ * template.
+ */
+export function procedureOperand(sema: Sema, node: Syntax.Node): Expr {
   const found = sema.withoutEvaluating(() => operand(sema, node));
   if (found.kind === "braces") return unknownExpr(node);
-  const call = found.kind === "functions" ? undefined : classOf(found.type)?.closure?.call;
-  if (found.kind !== "functions" && !call) return found;
-  const all =
-    found.kind !== "functions"
-      ? [call!]
-      : found.templateArguments
-        ? instancesWithoutCall(sema, found)
-        : found.candidates;
+  if (found.kind === "functions")
+    return operandFor(found.templateArguments ? instancesWithoutCall(sema, found) : found.candidates, node);
+  const call = classOf(found.type)?.closure?.call;
+  return call ? operandFor([call], node) : found;
+}
+
+function operandFor(all: readonly Callable[], node: Syntax.Node): Expr {
   const first = all.find((one) => one.kind === "function");
   const expr = first ? functionExpr(first, node) : unknownExpr(node);
   named.set(expr, all);
@@ -49,13 +52,16 @@ export function procedureOperand(sema: Sema, node: SyntaxNode): Expr {
 /** A `routine` that names overloads applies to them all, and to every instance of a template. */
 export function routineTargets(sema: Sema, directive: Directive<Expr>, expr: Expr): FunctionSymbol[] | undefined {
   return named.get(expr)?.flatMap((one) => {
-    if (one.kind !== "function") return (one.routines.push({ directive, onDefinition: false }), []);
+    if (one.kind !== "function") {
+      one.routines.push({ directive, onDefinition: false });
+      return [];
+    }
     if (!sema.inLibrary(one.declared)) useFunction(sema, one, directive.span);
     return [one];
   });
 }
 
-/** What a `bind` means by a name that the file never declares. */
+/** Declares the function for a `bind` whose name the file never declares. It has the routine's parameters. */
 function undeclaredLike(sema: Sema, routine: FunctionSymbol, span: Span): FunctionSymbol {
   const name = spanText(span);
   return {
@@ -102,10 +108,9 @@ function withBoundOverloads(sema: Sema, routine: RoutineDirective): RoutineDirec
 /** Gives instances their templates' directives, and drops those of members that were never used. */
 export function finishRoutines(sema: Sema): void {
   const ofInstances = sema.symbols.flatMap((target) => {
-    const template = target.kind === "function" ? functions.get(target)?.instance?.template : undefined;
-    return (
-      template?.routines.map((routine) => ({ ...routine, target: target as FunctionSymbol, within: undefined })) ?? []
-    );
+    if (target.kind !== "function") return [];
+    const template = functions.get(target)?.instance?.template;
+    return template?.routines.map((routine) => ({ ...routine, target, within: undefined })) ?? [];
   });
   const exists = ({ target }: RoutineDirective): boolean => !target || functions.get(target)?.registered !== false;
   for (const { target } of sema.routines) if (target && functions.has(target)) about(target).registered ??= false;
@@ -118,7 +123,8 @@ export function prepareLifecycle(sema: Sema, privatized: Type, copies: boolean, 
   const info = classOf(innermostElement(privatized));
   if (!info?.type.record.complete || info.nontrivial.size === 0) return;
   const { type } = info;
-  const lifecycle = (type.record.lifecycle ??= {});
+  type.record.lifecycle ??= {};
+  const { lifecycle } = type.record;
   const make = (stem: string, count: number, build: (objects: Expr[]) => Expr): FunctionSymbol => {
     const body = (parameters: Variable[]): Expr =>
       fully(sema, () => build(parameters.map((parameter) => objectOf(parameter, span))));
@@ -126,16 +132,17 @@ export function prepareLifecycle(sema: Sema, privatized: Type, copies: boolean, 
       expressionStatement(body(parameters)),
     ]);
   };
-  if (needsDestruction(type)) lifecycle.destroy ??= make("destroy", 1, ([object]) => destroy(sema, object)!);
+  if (needsDestruction(type)) lifecycle.destroy ??= make("destroy", 1, ([object]) => destruction(sema, object));
   if (copies && info.nontrivial.has("copy"))
     lifecycle.copy ??= make("copy", 2, ([to, from]) => initializeAt(to, copyOf(sema, from)));
   if (!copies && needsConstruction(type))
-    lifecycle.construct ??= make("construct", 1, ([object]) =>
-      initializeAt(object, defaultInitialize(sema, type, span)!),
-    );
+    lifecycle.construct ??= make("construct", 1, ([object]) => initializeAt(object, construct(sema, info, [], span)));
 }
 
-/** Returns the array that a container holds, or the pointer that its `data()` gives. Only such a class has its elements side by side. */
+/**
+ * Returns the array that a container holds, or the pointer that its `data()` gives. Only a class with `data()` is taken
+ * to be contiguous.
+ */
 export function containerElements(sema: Sema, container: Expr): Expr | undefined {
   const data = container.category === "lvalue" ? methodsOf(container, "data") : undefined;
   const pointer = data && tentatively(sema, () => callSet(sema, data, [], container.span));

@@ -1,22 +1,24 @@
-/** What C++ knows of classes, functions and templates beyond what the model holds. */
+/** The facts about C++'s classes, functions and templates that the model does not hold. */
 import type { Directive } from "../../../openacc/model.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { MemberDeclaration } from "../../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { Enumeration, Field, RecordDefinition, RecordType, Type } from "../../model/types.ts";
+import type * as Cpp from "../../syntax/cpp-nodes.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import type { Declared } from "../declarations/declarations.ts";
 import type { Operand } from "../expressions/operands.ts";
 import { Scope, type Entity } from "../scope.ts";
 
-/** Syntax to be analysed later, or many times, and where its names are looked up. */
+/** Syntax that is analysed later, or many times, with the scope in which its names are looked up. */
 export interface Deferred {
-  readonly node: SyntaxNode;
+  readonly node: Syntax.Node;
   readonly scope: Scope;
 }
 
-/** What depends on a template parameter is a `type`, whatever it will be. */
+/** An argument that depends on a template parameter has the kind `type`, even if it will become a value. */
 export type TemplateArgument =
   | { readonly kind: "type"; readonly type: Type }
   | {
@@ -24,28 +26,32 @@ export type TemplateArgument =
       readonly type: Type;
       readonly value: bigint;
       readonly symbol?: Variable | FunctionSymbol;
-      /** The variable that was named for it, which a reference parameter wants instead. */ readonly named?: Variable;
-      /** An object or a floating value as it was written, until the parameter's type says what it becomes. */
+      /** The variable that the argument names. A reference parameter binds to it instead of taking its value. */
+      readonly named?: Variable;
+      /** An object or a floating value stays an operand until the parameter's type says what it converts to. */
       readonly written?: Operand;
     }
   | { readonly kind: "template"; readonly template: ClassTemplate | AliasTemplate }
   | { readonly kind: "pack"; readonly elements: readonly TemplateArgument[] };
 
+/** A node that holds one declarator, with its initializer or its body. */
+export type DeclaratorOwner = Syntax.InitDeclarator | Syntax.FunctionDefinition;
+
 export interface TemplateParameter {
   readonly kind: "type" | "value" | "template";
   readonly name: string | undefined;
-  readonly node: SyntaxNode;
+  readonly node: Syntax.Node;
   readonly pack: boolean;
-  /** The concept that its type must satisfy, without the first argument. */
-  readonly constraint?: SyntaxNode;
+  /** The concept that a type parameter must satisfy. The parameter itself is the concept's first argument. */
+  readonly constraint?: Syntax.Node;
 }
 
-/** One declaration of a template. `node` is what follows the head. */
+/** One declaration of a template. `node` is the item that follows the template head. */
 export interface TemplateSource extends Deferred {
   readonly parameters: readonly TemplateParameter[];
-  readonly whole: SyntaxNode;
-  /** The condition of a `requires` after the head. */
-  readonly requirement?: SyntaxNode;
+  readonly whole: Syntax.Node;
+  /** The condition of the `requires` clause after the template head. */
+  readonly requirement?: Syntax.Node;
 }
 
 interface TemplateBase {
@@ -54,17 +60,18 @@ interface TemplateBase {
   readonly home: Scope;
   /** The definition if there is one, and otherwise the first declaration. */
   source: TemplateSource;
-  /** All of them, since any may give default arguments. */
+  /** Every declaration is kept, since any of them may give default arguments. */
   readonly declarations: TemplateSource[];
 }
 
-/** A partial specialization, with the arguments that it is for. */
+/** A partial specialization. `id` is the template id that says which arguments it applies to. */
 export interface Specialization {
   readonly source: TemplateSource;
-  readonly id: SyntaxNode;
+  readonly id: Cpp.TemplateId;
   pattern?: readonly TemplateArgument[];
 }
 
+/** A member of a class template that is defined outside the class. */
 export interface OutOfLine extends Specialization {
   /** The names of the nested classes that lie between the template and the member. */
   readonly path: readonly string[];
@@ -96,7 +103,7 @@ export interface Concept extends TemplateBase {
   readonly instances: Map<string, boolean>;
 }
 
-/** A function's signature without `this`. A template's is in terms of its parameters. */
+/** A function's signature without `this`. The signature of a template uses placeholders for its parameters. */
 export interface Signature {
   readonly result: Type;
   readonly parameters: readonly Type[];
@@ -109,15 +116,15 @@ export interface Signature {
 
 export interface FunctionTemplate extends TemplateBase {
   readonly kind: "function-template";
-  /** Undefined where substitution has failed. */
+  /** The instances by their arguments. An entry is undefined if substitution has failed. */
   readonly instances: Map<string, FunctionSymbol | undefined>;
   readonly routines: { readonly directive: Directive<Expr>; readonly onDefinition: boolean }[];
   pattern?: Signature;
-  /** The first declaration of it, once a later one has been found to repeat that. */
+  /** The first declaration of this template, if this one has been found to redeclare it. */
   original?: FunctionTemplate;
-  /** How many functions had its name when it was last compared with them. */
+  /** How many functions had this name when the template was last compared with them. */
   compared?: number;
-  /** For one that stands for a constructor in deducing a class's arguments: how its signature is read. */
+  /** For an implicit deduction guide, this reads the signature of the constructor that the guide stands for. */
   readonly guide?: () => Declared;
   closure?: Closure;
 }
@@ -145,7 +152,7 @@ export interface FieldEntity {
   readonly mutable: boolean;
 }
 
-/** While a template's signature is read, a pack is `dependent`, with one element that stands for them all. */
+/** A parameter pack. While a template's signature is read, the pack is `dependent` and has one placeholder element. */
 export interface PackEntity {
   readonly kind: "pack";
   readonly span: Span | undefined;
@@ -165,7 +172,7 @@ export type CppEntity =
 export type Special = "default" | "copy" | "move" | "copy-assign" | "move-assign" | "destructor";
 
 export interface FunctionInfo {
-  /** The namespace or class of which it is a member. */
+  /** The namespace or class of which the function is a member. */
   readonly home: Scope;
   readonly role: "function" | "method" | "constructor" | "destructor" | "conversion";
   /** Its name in its scope, such as `operator+`. */
@@ -179,47 +186,47 @@ export interface FunctionInfo {
   final?: boolean;
   /** Whether it has an exception specification. */
   hasNoexcept?: boolean;
-  /** The condition after its `noexcept`, until it has been read. */
+  /** The condition after `noexcept`, which is kept here until it has been evaluated. */
   noexceptIf?: Deferred;
-  /** The condition of a `requires` after its parameters, and whether that holds, once it has been asked. */
+  /** The condition of a trailing `requires` clause. `isEligible` caches whether it holds. */
   requirement?: Deferred;
   isEligible?: boolean;
-  /** From the attribute `abi_tag`. */
+  /** The tags from the attribute `abi_tag`. */
   tags?: readonly string[];
-  /** For a defaulted comparison, until it is known whether that is deleted: where it was declared. */
+  /** The scope that declared a defaulted comparison. It is kept until we know whether the comparison is deleted. */
   comparesIn?: { readonly scope: Scope };
   /** Whether its result was declared with `auto`. */
   isDeduced?: boolean;
-  /** Whether it is one that the ABI derives from another. */
+  /** Whether the ABI derives this function from another, as it does a thunk or a deleting destructor. */
   isVariant?: boolean;
   /** Whether `template<>` has declared it, so that its template does not define it. */
   isSpecialized?: boolean;
-  /** Whether another file is promised to define it, by `extern template`. */
+  /** Whether `extern template` says that another file defines the function. */
   isDefinedElsewhere?: boolean;
-  /** For a constructor or destructor of a class with virtual bases: the function that has its body. */
+  /** The function that holds the body of a constructor or destructor whose class has virtual bases. */
   sharedBody?: FunctionSymbol;
   deleted?: boolean;
   special?: Special;
-  /** Whether the compiler gives it its body, from its first declaration on. */
+  /** Whether the function is implicit, or is defaulted on its first declaration. */
   defaulted?: boolean;
   instance?: Instance<FunctionTemplate>;
-  /** Makes its definition, once. */
+  /** Analyses the definition. It is cleared before it runs, so that it runs once. */
   define?: () => void;
   /** Whether it has its link name and is among the unit's symbols. */
   registered?: boolean;
-  /** The first use, for an error in an instance to cite. */
+  /** The first use, which an error in the instantiation cites. */
   neededAt?: Span;
-  /** How many instantiations led to it. */
+  /** How many instantiations led to the first use. */
   depth?: number;
 }
 
-/** A place in a virtual table. */
+/** An entry for a function in a vtable. */
 export interface Slot {
-  /** What the functions that may fill it have in common. */
+  /** The name and signature that a function shares with its overriders. */
   readonly key: string;
-  /** What a call through it returns. An overrider's result may point to a derived class. */
+  /** The type that a call through the slot returns. An overrider's result may point to a derived class. */
   readonly result: Type;
-  /** A destructor has two slots, and the second frees the object too. */
+  /** A destructor has two slots. The second holds the deleting destructor, which also frees the object. */
   readonly deleting?: boolean;
 }
 
@@ -227,21 +234,26 @@ export interface Closure {
   readonly info: ClassInfo;
   readonly implicit: "" | "=" | "&";
   readonly captures: Map<Variable, Field>;
-  /** Adds a field for a variable, until the closure is complete. */
+  /** Adds a field that captures a variable. It returns undefined once the closure type is complete. */
   capture(variable: Variable, byReference: boolean, span: Span): Field | undefined;
   call?: Callable;
-  /** The function that it converts to. */
+  /** The static function that the closure converts to, for each call operator. */
   readonly invokers: Map<FunctionSymbol, FunctionSymbol>;
 }
 
 export type Access = "public" | "protected" | "private";
 
+/** The field that holds a base class. */
+export interface BaseField extends Field {
+  readonly type: RecordType;
+}
+
 export class ClassInfo {
   readonly scope: Scope;
-  /** In order of declaration. */
-  bases: Field[] = [];
-  /** Direct and indirect, in order of construction. */
-  virtualBases: Field[] = [];
+  /** The direct bases, in order of declaration. */
+  bases: BaseField[] = [];
+  /** The virtual bases, direct and indirect, in order of construction. */
+  virtualBases: BaseField[] = [];
   readonly constructors: Callable[] = [];
   destructor: FunctionSymbol | undefined = undefined;
   readonly conversions: Callable[] = [];
@@ -250,54 +262,57 @@ export class ClassInfo {
   readonly memberInitializers = new Map<string, Deferred>();
   instance: Instance<ClassTemplate> | undefined = undefined;
   closure: Closure | undefined = undefined;
-  /** Tells it from others of the same name, or of none, in its scope. */
+  /** The number that distinguishes the class from others in its scope that have the same name, or no name. */
   ordinal = 0;
-  /** Whether it is made from a template, or lies within something that is. */
+  /** Whether the class is instantiated from a template, or is nested in a class that is. */
   templated = false;
   final = false;
   /** Whether some class of the unit is derived from it. */
   isBase = false;
-  /** While it is defined: its data members so far, and the access that the next would have. */
+  /** While the class is being defined, these are its data members so far, and `access` applies to the next member. */
   readonly members: MemberDeclaration[] = [];
   access: Access = "public";
   hasHiddenFields = false;
-  /** Its members and its bases' types that are not public. */
+  /** The access of each member, and of each base's type, that is not public. */
   readonly hidden = new Map<object, Access>();
   /** The names of its friends, and of those of the classes derived from it. */
   readonly friends = new Set<string>();
   readonly friendsOfHeirs = new Set<string>();
-  /** The functions that only it declares, as friends, by name. Nothing but an argument of its type finds them. */
+  /** The friend functions that are declared only in this class. Only argument-dependent lookup finds them. */
   hiddenFriends: Map<string, Callable[]> | undefined = undefined;
   hasMutable = false;
   inheritsConstructors = false;
   /** Its `<=>`, if that is defaulted. */
   defaultedOrder: FunctionSymbol | undefined = undefined;
-  /** Whether its objects point to a virtual table, and whether that has functions in it. */
+  /** A dynamic class has a vtable pointer. A polymorphic class has virtual functions too. */
   isDynamic = false;
   isPolymorphic = false;
-  /** The base that shares that pointer. */
+  /** The primary base, which shares the class's vtable pointer. */
   primary: { readonly base: ClassInfo; readonly virtual: boolean } | undefined = undefined;
   /** The virtual functions that it declares, in order, by their slots' keys. */
   readonly virtuals = new Map<string, FunctionSymbol>();
-  /** Those of its primary table. */
+  /** The slots of the primary vtable. */
   slots: Slot[] = [];
   /** Its size and alignment as a base class. */
   dataSize = 0;
   baseAlignment = 1;
-  /** From the attribute `abi_tag`. */
+  /** The tags from the attribute `abi_tag`. */
   tags: readonly string[] = [];
-  /** Whether another file is promised to define its members, by `extern template`. */
+  /** Whether `extern template` says that another file defines the members. */
   isDefinedElsewhere = false;
-  /** For an instance: the declaration that it was made from. */
+  /** The declaration from which the class was instantiated, if it is an instance. */
   source: TemplateSource | undefined = undefined;
   pod = true;
   /** The special members that cannot be taken to copy bytes, or to do nothing, without overload resolution. */
   readonly nontrivial = new Set<Special>();
-  /** Those of them that run code, and are not merely deleted or missing. The language calls only these non-trivial. */
+  /**
+   * The special members that run code, and are not merely deleted or missing. The standard calls only these
+   * non-trivial.
+   */
   readonly provided = new Set<Special>();
   implicitMembersDeclared = false;
 
-  /** `home` is where it is a member; `lexical` is where its body's names are looked up next. */
+  /** The class is a member of `home`. A name in its body that is not a member is looked up in `lexical`. */
   constructor(
     readonly type: RecordType,
     readonly home: Scope,
@@ -323,32 +338,52 @@ export const enumerations = new WeakMap<Enumeration, EnumInfo>();
 export const functions = new WeakMap<FunctionSymbol, FunctionInfo>();
 export const staticMembers = new WeakMap<Variable, ClassInfo>();
 
-/** It may be incomplete. */
+/** Returns the facts about a class without instantiating it, so the class may be incomplete. */
 export function infoOf(type: RecordType): ClassInfo {
-  const known = classes.get(type.record);
-  if (known) return known;
+  const existing = classes.get(type.record);
+  if (existing) return existing;
   const nowhere = new Scope("builtin", undefined);
-  const info = new ClassInfo(type.unqualified as RecordType, nowhere, type.record.name, nowhere);
-  return Object.assign(info, { dataSize: type.record.size, baseAlignment: type.record.alignment });
+  const { unqualified } = type;
+  const info = new ClassInfo(unqualified.kind === "record" ? unqualified : type, nowhere, type.record.name, nowhere);
+  info.dataSize = type.record.size;
+  info.baseAlignment = type.record.alignment;
+  return info;
 }
 
-/** The class that a type is, instantiated if need be. */
+/** Returns the facts about a class type, and instantiates the class if that has not been done. */
+export function classOf(type: RecordType): ClassInfo;
+export function classOf(type: Type): ClassInfo | undefined;
 export function classOf(type: Type): ClassInfo | undefined {
   if (type.kind !== "record") return undefined;
   type.record.instantiate?.();
   return infoOf(type);
 }
 
+/** Returns the class of an expression or a field that the caller knows to have a class type. */
+export function classOfObject({ type }: { readonly type: Type }): ClassInfo {
+  return known(classOf(type), "the class of an object");
+}
+
+/** Returns the facts about a function that C++ has declared. A builtin's library function has none. */
 export function about(symbol: FunctionSymbol): FunctionInfo {
-  return functions.get(symbol)!;
+  return known(functions.get(symbol), "the declaration of a function");
+}
+
+export function aboutEnumeration(enumeration: Enumeration): EnumInfo {
+  return known(enumerations.get(enumeration), "the declaration of an enumeration");
+}
+
+/** Returns the class of a member function. */
+export function ownerOf({ home }: Pick<FunctionInfo, "home">): ClassInfo {
+  return known(home.owner, "the class of a member function");
 }
 
 export function homeOf(callable: Callable): Scope {
   return callable.kind === "function" ? about(callable).home : callable.home;
 }
 
-/** The fields that lead from a class to one of its bases, or to itself. */
-export function pathToBase(derived: Type, base: Type): Field[] | undefined {
+/** Returns the base fields that lead from a class to one of its bases. The path from a class to itself is empty. */
+export function pathToBase(derived: Type, base: Type): BaseField[] | undefined {
   if (derived.unqualified === base.unqualified) return [];
   if (base.kind !== "record") return undefined;
   for (const field of classOf(derived)?.bases ?? []) {
@@ -358,14 +393,14 @@ export function pathToBase(derived: Type, base: Type): Field[] | undefined {
   return undefined;
 }
 
-/** A class and all its bases, nearest first. */
+/** Returns a class and all its bases, nearest first. */
 export function lineage(info: ClassInfo): ClassInfo[] {
   const found = [info];
-  for (const one of found) found.push(...one.bases.map((base) => classOf(base.type)!));
+  for (const one of found) found.push(...one.bases.map((base) => classOf(base.type)));
   return found;
 }
 
-/** The argument of `std::initializer_list`, if that is what a type is. */
+/** Returns the element type of an `std::initializer_list`, or undefined for any other type. */
 export function listElement(type: Type): Type | undefined {
   const instance = type.kind === "record" ? infoOf(type).instance : undefined;
   const [argument] = instance?.template.name === "initializer_list" ? instance.arguments : [];

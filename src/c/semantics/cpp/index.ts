@@ -1,6 +1,7 @@
-/** What C++ gives the semantics that it shares with C. */
+/** The entry points through which the semantics shared with C reach C++. */
 import { classSpecifier, cppEnumSpecifier } from "./classes/classes.ts";
 import { declaredMemberPointer } from "./classes/member-pointers.ts";
+import { isAggregate, needsDestruction } from "./classes/members.ts";
 import { cppItem } from "./declarations/declarations.ts";
 import { cppParameters, endsInEllipsis, afterParameters, readSuffix } from "./declarations/parameters.ts";
 import { cppTypeSpecifier } from "./declarations/specifiers.ts";
@@ -19,6 +20,7 @@ import { convertOperand } from "./overloading/conversions.ts";
 import { listInitialize, copyOf } from "./overloading/initialization.ts";
 import { narrows } from "./overloading/narrowing.ts";
 import { scalarOf } from "./overloading/user-conversions.ts";
+import { cppRecursion } from "./recursion.ts";
 import { instantiationTrail } from "./state.ts";
 import { iteratorLoop, noteAssociatedLoops } from "./statements/iterator-loops.ts";
 import { cppReturn } from "./statements/returns.ts";
@@ -30,8 +32,7 @@ import { defineAutomatic } from "./declarations/initializers.ts";
 import { cppTypeSpelledBy } from "./declarations/specifiers.ts";
 import { classOf } from "./entities.ts";
 import { implicitConversion } from "./overloading/conversions.ts";
-import { isAggregate } from "./overloading/initialization.ts";
-import { needsDestruction, withCleanups } from "./expressions/temporaries.ts";
+import { withCleanups } from "./expressions/temporaries.ts";
 import { expand } from "./templates/packs.ts";
 import { invoke, runAll } from "./interpret.ts";
 import { CppState } from "./state.ts";
@@ -39,6 +40,7 @@ import { CppState } from "./state.ts";
 export const cppSemantics: CppSemantics = {
   start(sema) {
     sema.cppState = new CppState();
+    sema.cppRecursion = cppRecursion;
   },
   analyseCpp,
   instantiationTrail,
@@ -59,7 +61,8 @@ export const cppSemantics: CppSemantics = {
   cStyleCast,
   listInitialize,
   initializesWhole: (sema, type, value) =>
-    !isAggregate(sema, classOf(type)!) || implicitConversion(sema, value, type) !== undefined,
+    (type.kind === "record" && !isAggregate(sema, classOf(type))) ||
+    implicitConversion(sema, value, type) !== undefined,
   completeTree,
   narrows,
   withCleanups,

@@ -68,7 +68,8 @@ function run(evaluator: Evaluator, statement: Stmt, result: Place | undefined): 
       return undefined;
     }
     case "expression":
-      return void evaluator.discard(statement.expr);
+      evaluator.discard(statement.expr);
+      return undefined;
     case "if": {
       const arm = isTrue(evaluator.value(statement.condition)) ? statement.then : statement.otherwise;
       return arm && run(evaluator, arm, result);
@@ -104,7 +105,7 @@ export function runAll(evaluator: Evaluator, statements: readonly Stmt[], result
   return undefined;
 }
 
-/** The result of a function of the C library, or of one that allocates. */
+/** Evaluates a call of a function that is not `constexpr`: one of the C library's, or an allocation function. */
 function withoutBody(evaluator: Evaluator, symbol: FunctionSymbol, call: CallExpr): Value {
   const { sema, allocated } = evaluator;
   if (!sema.cpp || !symbol.fromSystemHeader) notConstant();
@@ -121,7 +122,7 @@ function withoutBody(evaluator: Evaluator, symbol: FunctionSymbol, call: CallExp
   return place;
 }
 
-/** Builds a call's result in `result`; for a reference, its address. */
+/** Runs a call, and builds its result in `result`. The result for a reference is the address. */
 export function invoke(evaluator: Evaluator, call: CallExpr, result: Place): void {
   const symbol = directCallee(call) ?? asPlace(evaluator.value(call.callee)).storage?.target;
   if (symbol?.kind !== "function") notConstant();
@@ -133,15 +134,14 @@ export function invoke(evaluator: Evaluator, call: CallExpr, result: Place): voi
   ensureDefined(evaluator.sema, symbol, call.span);
   const { parameters, body } = symbol.definition ?? notConstant();
   const { locals, held } = evaluator;
-  Object.assign(evaluator, {
-    locals: new Map(parameters.map((parameter, at) => [parameter, argumentPlaces[at]])),
-    held: new Map(),
-  });
+  evaluator.locals = new Map(parameters.map((parameter, at) => [parameter, argumentPlaces[at]]));
+  evaluator.held = new Map();
   if (run(evaluator, body, result) !== "return" && call.signature.result.kind !== "void") notConstant();
-  Object.assign(evaluator, { locals, held });
+  evaluator.locals = locals;
+  evaluator.held = held;
 }
 
-/** The scalar that a call gives; for a reference, its address. */
+/** Runs a call, and returns its scalar result. The result for a reference is the address. */
 export function callResult(evaluator: Evaluator, call: CallExpr): Value {
   const place = newPlace();
   const { result } = call.signature;

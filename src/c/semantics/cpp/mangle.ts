@@ -1,5 +1,11 @@
-/** Link names, by the Itanium C++ ABI. */
+/**
+ * Mangles link names by the Itanium C++ ABI (5.1).
+ *
+ * The ABI abbreviates a component that a name has already spelled, by its number in the order in which the components
+ * were completed. So a `Mangler` serves one name, and writes its parts strictly from left to right.
+ */
 import { hashOf } from "../../../source/hash.ts";
+import { known } from "../../../source/invariant.ts";
 import { OPERATORS, UNARY_OPERATORS } from "../../../source/itanium.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import { mangledVaList } from "../../model/target-types.ts";
@@ -9,10 +15,18 @@ import { decltypeAutoType, hasPlaceholder } from "../declarations/placeholders.t
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
 import { autoType, CONSTEXPR, INLINE, STATIC } from "../declarations/specifiers.ts";
-import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } from "./templates/dependent.ts";
+import { asMemberPointer } from "./classes/member-pointer-types.ts";
+import {
+  argumentsKey,
+  byParameter,
+  dependentOf,
+  expansionIn,
+  typeArgument,
+  type Dependent,
+} from "./templates/dependent.ts";
 import {
   about,
-  enumerations,
+  aboutEnumeration,
   functions,
   infoOf,
   type ClassInfo,
@@ -22,10 +36,7 @@ import {
   type TemplateArgument,
   type TemplateParameter,
 } from "./entities.ts";
-import { patternOf } from "./templates/function-templates.ts";
-import { asMemberPointer } from "./classes/member-pointers.ts";
 import { nextOrdinal } from "./state.ts";
-import { byParameter } from "./templates/template-arguments.ts";
 
 function table(text: string): Readonly<Record<string, string>> {
   return Object.fromEntries(text.split(/\s*;\s*/).map((entry) => entry.split(/ (?=\S+$)/)));
@@ -34,47 +45,54 @@ function table(text: string): Readonly<Record<string, string>> {
 const BUILTINS = `bool b; char c; signed char a; unsigned char h; short s; unsigned short t; int i; unsigned int j; long l;
   unsigned long m; long long x; unsigned long long y; __int128 n; unsigned __int128 o; wchar_t w; char8_t Du; char16_t Ds;
   char32_t Di; _Float16 DF16_; float f; double d; long double e; __float128 g`;
-const POINTERS = { pointer: "P", "lvalue-reference": "R", "rvalue-reference": "O" };
+const POINTERS = { pointer: "P", nullptr: "", "lvalue-reference": "R", "rvalue-reference": "O" };
 
 const REFERENCES = { "": "", "&": "R", "&&": "O" };
 let codes: Readonly<Record<string, string>> | undefined;
-const codeOf = (name: string): string | undefined => (codes ??= table(`${BUILTINS};${OPERATORS}`))[name];
+function codeOf(name: string): string {
+  codes ??= table(`${BUILTINS};${OPERATORS}`);
+  return codes[name];
+}
 const sourceName = (name: string): string => `${name.length}${name}`;
 const numbered = (ordinal: number): string => `${ordinal === 0 ? "" : ordinal - 1}_`;
-const discriminator = (ordinal: number): string =>
-  ordinal === 0 ? "" : ordinal <= 10 ? `_${ordinal - 1}` : `__${ordinal - 1}_`;
+function discriminator(ordinal: number): string {
+  if (ordinal === 0) return "";
+  return ordinal <= 10 ? `_${ordinal - 1}` : `__${ordinal - 1}_`;
+}
 
-function qualifiers(bits: number): string {
+function mangledQualifiers(bits: number): string {
   return (bits & types.RESTRICT ? "r" : "") + (bits & types.VOLATILE ? "V" : "") + (bits & types.CONST ? "K" : "");
 }
 
-/** The function whose body holds a scope. */
+/** Returns the function whose body contains a scope. */
 function functionAround(scope: Scope | undefined): FunctionSymbol | undefined {
   while (scope && scope.kind !== "namespace" && !scope.function) scope = scope.owner?.home ?? scope.parent;
   return scope?.function;
 }
 
-/** The nearest namespace, class or function body. */
+/** Returns the nearest enclosing namespace, class or function body. */
 function context(scope: Scope): Scope {
   return scope.kind === "namespace" || scope.owner || scope.function || !scope.parent ? scope : context(scope.parent);
 }
 
 const isGlobal = (scope: Scope): boolean => !scope.owner && (scope.kind !== "namespace" || scope.name === undefined);
-const isStd = (scope: Scope): boolean => scope.name === "std" && isGlobal(scope.parent!);
+const isStd = (scope: Scope): boolean => scope.name === "std" && scope.parent !== undefined && isGlobal(scope.parent);
 
 function callSignature(sema: Sema, { closure }: ClassInfo): Signature {
-  const call = closure!.call!;
-  return call.kind === "function" ? about(call).signature : patternOf(sema, call);
+  const call = known(closure?.call, "a lambda's call operator");
+  return call.kind === "function" ? about(call).signature : sema.cppRecursion.patternOf(sema, call);
 }
 
-/** Whether no other file can have the same unnamed classes in a scope, so that they need only a number. */
+/**
+ * Tests whether no other file can have the same unnamed classes in a scope, so that any number can distinguish them.
+ */
 function isKnownOnlyHere(scope: Scope): boolean {
   const info = scope.function && functions.get(scope.function);
   if (!info) return scope.kind === "namespace";
   return !(info.flags & (INLINE | CONSTEXPR)) && !info.instance && !info.home.owner?.templated;
 }
 
-/** Counts a class among those that would otherwise have its name. */
+/** Numbers a local or unnamed class among those that would otherwise have the same mangled name. */
 export function localOrdinal(sema: Sema, info: ClassInfo): number {
   const home = context(info.home);
   if (info.name !== undefined && !home.function) return 0;
@@ -88,11 +106,14 @@ export function localOrdinal(sema: Sema, info: ClassInfo): number {
 
 interface Named {
   readonly home: Scope;
-  /** Its own part of the name. It is a function because substitutions are numbered in the order of writing. */
+  /**
+   * Writes the entity's own part of the name. It is a function because substitutions are numbered in the order of
+   * writing.
+   */
   own(): string;
   readonly instance?: Pick<Instance, "template" | "arguments">;
   readonly ordinal?: number;
-  /** A member function's. */
+  /** The mangled qualifiers of a member function. */
   readonly qualifiers?: string;
 }
 
@@ -118,6 +139,9 @@ function abbreviationOf({ home, name = "", instance }: ClassInfo): string | unde
   return code && instance?.arguments.every(isStandard) ? code : undefined;
 }
 
+/** A global variable's link name is its plain name, but it is mangled where it is part of another name. */
+const asMangled = (linkName: string): string => (linkName.startsWith("_Z") ? linkName : `_Z${sourceName(linkName)}`);
+
 const tagged = (tags: Iterable<string>): string =>
   [...new Set(tags)]
     .sort()
@@ -125,17 +149,17 @@ const tagged = (tags: Iterable<string>): string =>
     .join("");
 
 class Mangler {
-  /** Whether the name could mean something else in another file. */
+  /** Whether the name could denote something else in another file, so that its symbol must be internal. */
   internal = false;
-  /** The ABI tags of all that it has named. */
+  /** The ABI tags of everything that has been mangled so far. */
   readonly tags = new Set<string>();
   private readonly seen = new Map<object, string>();
 
   constructor(private readonly sema: Sema) {}
 
   private substituted(key: object, write: () => string): string {
-    const known = this.seen.get(key);
-    if (known) return known;
+    const abbreviation = this.seen.get(key);
+    if (abbreviation) return abbreviation;
     const text = write();
     this.seen.set(key, `S${this.seen.size === 0 ? "" : (this.seen.size - 1).toString(36).toUpperCase()}_`);
     return text;
@@ -147,9 +171,11 @@ class Mangler {
     if (owner)
       return abbreviationOf(owner) ?? this.substituted(owner.type, () => this.components(this.classNamed(owner)));
     for (const tag of scope.abiTags ?? []) this.tags.add(tag);
-    if (isGlobal(scope) || isStd(scope)) return isGlobal(scope) ? "" : "St";
+    const { parent } = scope;
+    if (isGlobal(scope) || !parent) return "";
+    if (isStd(scope)) return "St";
     this.internal ||= scope.name === "";
-    return this.substituted(scope, () => this.prefix(scope.parent!) + sourceName(scope.name || "_GLOBAL__N_1"));
+    return this.substituted(scope, () => this.prefix(parent) + sourceName(scope.name || "_GLOBAL__N_1"));
   }
 
   private templateName(template: Template, write: () => string): string {
@@ -200,7 +226,7 @@ class Mangler {
     return parameters.map((type) => this.type(type)).join("") + (variadic ? "z" : "") || "v";
   }
 
-  /** A dependent value. One that is more than a parameter gets a name of our own. */
+  /** Mangles a dependent value. Any expression but a parameter or its expansion gets a vendor name of our own. */
   private expression(type: Type): string {
     const dependent = dependentOf(type);
     if (dependent?.form === "parameter") return `T${numbered(dependent.index)}`;
@@ -223,15 +249,10 @@ class Mangler {
       }
       case "value": {
         const { type, value, symbol } = argument;
-        if (!symbol)
-          return `L${this.type(type)}${type === types.nullptrType ? "" : value < 0n ? `n${-value}` : value}E`;
+        const digits = value < 0n ? `n${-value}` : value;
+        if (!symbol) return `L${this.type(type)}${type === types.nullptrType ? "" : digits}E`;
         this.internal ||= symbol.linkage === "internal";
-        const name =
-          symbol.kind === "function"
-            ? `_Z${this.encoding(symbol)}`
-            : symbol.linkName.startsWith("_Z")
-              ? symbol.linkName
-              : `_Z${sourceName(symbol.linkName)}`;
+        const name = symbol.kind === "function" ? `_Z${this.encoding(symbol)}` : asMangled(symbol.linkName);
         return types.isReference(type) ? `L${name}E` : `XadL${name}EE`;
       }
     }
@@ -251,7 +272,7 @@ class Mangler {
     return { home: named.home, own: () => sourceName(named.name), instance: { template: named, arguments: grouped } };
   }
 
-  /** What stands before a dependent member's name. */
+  /** Mangles the qualifier of a dependent member's name. */
   private dependentPrefix(type: Type): string {
     const dependent = dependentOf(type);
     if (dependent?.form === "member")
@@ -293,23 +314,25 @@ class Mangler {
     }
     switch (type.kind) {
       case "pointer":
-        return POINTERS[type.form as keyof typeof POINTERS] + this.type(type.target);
+        return POINTERS[type.form] + this.type(type.target);
       case "complex":
         return `C${this.type(type.element)}`;
       case "array":
         return `A${type.extent?.type.kind === "unknown" ? this.expression(type.extent.type) : (type.length ?? "")}_${this.type(type.element)}`;
       case "function": {
         const { qualifiers: own, reference, noThrow } = type.suffix ?? types.NO_SUFFIX;
-        const promise = typeof noThrow === "object" ? `DO${this.expression(noThrow)}E` : noThrow ? "Do" : "";
-        return `${qualifiers(own)}${promise}F${this.type(type.result)}${this.parameters(type)}${REFERENCES[reference]}E`;
+        let promise = noThrow ? "Do" : "";
+        if (typeof noThrow === "object") promise = `DO${this.expression(noThrow)}E`;
+        return `${mangledQualifiers(own)}${promise}F${this.type(type.result)}${this.parameters(type)}${REFERENCES[reference]}E`;
       }
       case "record":
         if (type.record.lanes) return `Dv${type.record.lanes.length}_${this.type(type.record.lanes.element)}`;
         return this.name(this.classNamed(infoOf(type)));
       case "integer": {
-        const { home, name } = enumerations.get(type.enumeration!)!;
+        const enumeration = known(type.enumeration, "the enumeration of an integer type that has no code");
+        const { home, name } = aboutEnumeration(enumeration);
         this.internal ||= name === undefined;
-        return this.name({ home, own: () => sourceName(name ?? `$_e${type.enumeration!.span.start}`) });
+        return this.name({ home, own: () => sourceName(name ?? `$_e${enumeration.span.start}`) });
       }
       default:
         return this.dependent(dependentOf(type));
@@ -321,17 +344,17 @@ class Mangler {
     if (given.kind === "array") return this.substituted(given, () => this.compound(given));
     if (given.qualifiers !== 0) {
       const atomic = given.qualifiers & types.ATOMIC ? "U7_Atomic" : "";
-      return this.substituted(given, () => atomic + qualifiers(given.qualifiers) + this.type(type));
+      return this.substituted(given, () => atomic + mangledQualifiers(given.qualifiers) + this.type(type));
     }
     if (type === autoType || type === decltypeAutoType) return type === autoType ? "Da" : "Dc";
     if (type.kind === "void" || type === types.nullptrType) return type.kind === "void" ? "v" : "Dn";
-    if (type.kind === "float" || (type.kind === "integer" && !type.enumeration)) return codeOf(type.name)!;
+    if (type.kind === "float" || (type.kind === "integer" && !type.enumeration)) return codeOf(type.name);
     if (type === this.sema.types.vaListRecord) return this.substituted(type, () => mangledVaList(this.sema.target));
     const code = type.kind === "record" ? abbreviationOf(infoOf(type)) : undefined;
     return code ?? this.substituted(type, () => this.compound(type));
   }
 
-  /** The tags of a result or a variable's type that the rest of its name does not show. */
+  /** Returns the ABI tags of a result type or a variable's type that the rest of the name does not show. */
   impliedTags(type: Type, writeRest: (mangler: Mangler) => unknown): string[] {
     const [ofType, ofRest] = [new Mangler(this.sema), new Mangler(this.sema)];
     if (types.isArithmetic(type) || type.kind === "void" || hasPlaceholder(type)) return [];
@@ -340,12 +363,15 @@ class Mangler {
     return [...ofType.tags].filter((tag) => !ofRest.tags.has(tag));
   }
 
-  /** `variant` is 2 for a base's constructor or destructor, 1 for a whole object's, and 0 for one that deletes. */
+  /**
+   * Mangles a function. `variant` is 2 for a base-object constructor or destructor, 1 for a complete-object one, and 0
+   * for a deleting destructor.
+   */
   encoding(symbol: FunctionSymbol, variant?: number, hasTags = true): string {
     const info = functions.get(symbol);
     if (!info || info.cLinkage) return sourceName(symbol.name);
     const { home, role, key, instance } = info;
-    const signature = instance ? patternOf(this.sema, instance.template) : info.signature;
+    const signature = instance ? this.sema.cppRecursion.patternOf(this.sema, instance.template) : info.signature;
     const own = (): string => {
       if (role === "constructor" || role === "destructor")
         return `${role[0].toUpperCase()}${variant ?? (home.sharesBases ? 1 : 2)}`;
@@ -357,7 +383,7 @@ class Mangler {
           sourceName(key)
         );
       if (operator.startsWith('""')) return `li${sourceName(operator.slice(2))}`;
-      return (symbol.type.parameters.length === 1 && UNARY_OPERATORS[operator]) || codeOf(operator)!;
+      return (symbol.type.parameters.length === 1 && UNARY_OPERATORS[operator]) || codeOf(operator);
     };
     const showsResult = instance && (role === "function" || role === "method");
     const hidesResult = hasTags && !showsResult && role !== "conversion" && !info.isDeduced;
@@ -369,7 +395,7 @@ class Mangler {
       home,
       own: withTags,
       instance,
-      qualifiers: qualifiers(signature.qualifiers) + REFERENCES[signature.reference],
+      qualifiers: mangledQualifiers(signature.qualifiers) + REFERENCES[signature.reference],
     });
     return name + (showsResult ? this.type(signature.result) : "") + this.parameters(signature);
   }
@@ -389,7 +415,7 @@ export function mangleFunction(sema: Sema, symbol: FunctionSymbol, variant?: num
   return mangled(sema, (mangler) => `_Z${mangler.encoding(symbol, variant)}`);
 }
 
-/** A function of the global namespace that has the parameters of another, with its object's address first if it has one. */
+/** Mangles a global function that has the parameters of another function, including its `this`. */
 export function mangleLike(sema: Sema, name: string, { type }: FunctionSymbol): Mangled {
   return mangled(sema, (mangler) => `_Z${sourceName(name)}${mangler.parameters(type)}`);
 }

@@ -1,6 +1,6 @@
 /** Analyses a C++ unit: its items, then the definitions that they turn out to need. */
 import type { Diagnostic } from "../../../source/diagnostic.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import type { Sema } from "../sema.ts";
 import { callWholeVariants, exportVariants } from "./classes/variants.ts";
 import { predeclareAllocation } from "./expressions/allocation.ts";
@@ -11,7 +11,7 @@ import { finishStatics } from "./declarations/statics.ts";
 import { analyseUnusedTemplates } from "./templates/unused-templates.ts";
 import { defineNeeded } from "./declarations/usage.ts";
 
-export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
+export function analyseCpp(sema: Sema, items: readonly Syntax.Node[]): void {
   const { cppState } = sema;
   forgetDependentTypes();
   predeclareAllocation(sema, { source: sema.text, start: 0, end: 0 });
@@ -34,7 +34,7 @@ export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
   for (const record of cppState.lazyClasses) record.instantiate = undefined;
 }
 
-/** What was reported out of turn, once each however many instances repeat it. */
+/** Returns the diagnostics of instantiations. Each appears once, however many instances repeat it. */
 export function lateDiagnostics(sema: Sema): Diagnostic[] {
   const seen = new Set<string>();
   return sema.cppState.late.all.filter(({ span, message }) => {

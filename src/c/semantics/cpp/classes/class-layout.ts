@@ -1,20 +1,28 @@
-/** Completes a class: its layout by the Itanium ABI, and which of its special members are trivial. */
+/**
+ * Completes a class: this computes its layout by the Itanium ABI (2.4), and finds which special members are trivial.
+ *
+ * The order of placement is the ABI's: the primary base or the vtable pointer, the other non-virtual bases, the data
+ * members, and then the virtual bases. A part goes at the end of the data so far, which may lie in the tail padding of
+ * an earlier base. An empty base is tried at offset 0 first. Two subobjects of one type must have different addresses,
+ * and only empty ones can collide, so each placement claims the offsets of its empty subobjects and moves on if one is
+ * taken.
+ */
 import { alignUp } from "../../../../ir/alignment.ts";
 import { layOut, sizeOf, type LayoutOptions, type MemberDeclaration } from "../../../model/layout.ts";
 import { CONST, innermostElement, isReference, voidPointerType, type Field, type Type } from "../../../model/types.ts";
 import { checkMembers } from "../../declarations/records.ts";
 import type { Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
-import { about, classOf, lineage, type ClassInfo, type Special } from "../entities.ts";
+import { about, classOf, lineage, type BaseField, type ClassInfo, type Special } from "../entities.ts";
 import { declareImpliedEquality } from "../expressions/comparisons.ts";
-import { declaredSpecial, dropIneligibleMembers, isUserProvided } from "./special-members.ts";
+import { declaredSpecial, isUserProvided, VIRTUAL_POINTER } from "./members.ts";
+import { dropIneligibleMembers } from "./special-members.ts";
 import { findVirtuals } from "./virtuals.ts";
 
-export const VIRTUAL_POINTER = ".vptr";
 const POINTER_SIZE = 8;
 const COPYING: readonly Special[] = ["copy", "move", "copy-assign", "move-assign"];
 
-/** The empty classes within an object at an offset, each with its own. No two of one type may share an address. */
+/** Returns a key, made of the type and the offset, for each empty subobject of an object that lies at `offset`. */
 function emptyParts(type: Type, offset: number): string[] {
   const info = classOf(innermostElement(type));
   if (!info) return [];
@@ -31,7 +39,10 @@ export interface Base {
 
 type Claim = NonNullable<LayoutOptions["claim"]>;
 
-/** Keeps the empty parts of one class apart. Only an empty base or member can come to share an address. */
+/**
+ * Returns the function that claims offsets for one class. It refuses an offset at which two empty subobjects of one
+ * type would meet.
+ */
 function emptyPartsApart(info: ClassInfo, bases: readonly Base[]): Claim {
   if (bases.length === 0 && !info.members.some(({ dataSize }) => dataSize === 0)) return () => true;
   const taken = new Set<string>();
@@ -43,19 +54,19 @@ function emptyPartsApart(info: ClassInfo, bases: readonly Base[]): Claim {
   };
 }
 
-/** It has nothing but a table pointer. */
+/** A nearly empty class holds only a vtable pointer. */
 const isNearlyEmpty = ({ isDynamic, dataSize }: ClassInfo): boolean => isDynamic && dataSize === POINTER_SIZE;
 
-/** The virtual bases, direct or not, in the order in which a walk of the bases first meets them. */
+/** Returns the virtual bases, direct or not, in the ABI's inheritance graph order. */
 function virtualBasesAmong(bases: readonly Base[]): ClassInfo[] {
   const within = ({ bases: fields }: ClassInfo): Base[] =>
-    fields.map(({ type, virtual }) => ({ base: classOf(type)!, virtual: virtual === true }));
+    fields.map(({ type, virtual }) => ({ base: classOf(type), virtual: virtual === true }));
   return [
     ...new Set(bases.flatMap(({ base, virtual }) => [...(virtual ? [base] : []), ...virtualBasesAmong(within(base))])),
   ];
 }
 
-/** The virtual bases that are the primary base of some base. */
+/** Returns the virtual bases that are the primary base of some other base. */
 function indirectPrimaries(bases: readonly Base[]): Set<ClassInfo> {
   return new Set(
     bases.flatMap(({ base }) => lineage(base)).flatMap(({ primary }) => (primary?.virtual ? primary.base : [])),
@@ -70,14 +81,14 @@ function choosePrimary(bases: readonly Base[]): Base | undefined {
   return base && { base, virtual: true };
 }
 
-/** The end of a class's data so far, the end of all that it holds, and its alignment. */
+/** The progress of a layout: `size` is the end of the data so far, and `extent` also covers the empty bases. */
 interface Extent {
   size: number;
   extent: number;
   alignment: number;
 }
 
-function placeBase(base: ClassInfo, end: Extent, claim: Claim, pack: number): Field {
+function placeBase(base: ClassInfo, end: Extent, claim: Claim, pack: number): BaseField {
   const { type, dataSize } = base;
   const alignment = Math.min(base.baseAlignment, pack);
   const isFirst = dataSize === 0 && claim(type, 0);
@@ -89,36 +100,42 @@ function placeBase(base: ClassInfo, end: Extent, claim: Claim, pack: number): Fi
   return { name: undefined, type, span: type.record.span, offset, alignment, base: true };
 }
 
-/** Those that are not virtual, after the table pointer. */
+/** Places the vtable pointer and the non-virtual bases, with the primary base first. */
 function placeBases(
   { isDynamic, primary }: ClassInfo,
   bases: readonly Base[],
   end: Extent,
   claim: Claim,
   pack: number,
-): Field[] {
+): { fields: Field[]; baseFields: BaseField[] } {
   const fields: Field[] = [];
   if (isDynamic && primary?.virtual !== false) {
-    Object.assign(end, { size: POINTER_SIZE, extent: POINTER_SIZE, alignment: Math.min(POINTER_SIZE, pack) });
+    end.size = POINTER_SIZE;
+    end.extent = POINTER_SIZE;
+    end.alignment = Math.min(POINTER_SIZE, pack);
     fields.push({ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: end.alignment });
   }
   const plain = bases
     .filter(({ virtual }) => !virtual)
     .sort((a, b) => Number(b.base === primary?.base) - Number(a.base === primary?.base));
-  return [...fields, ...plain.map(({ base }) => placeBase(base, end, claim, pack))];
+  const baseFields = plain.map(({ base }) => placeBase(base, end, claim, pack));
+  return { fields: [...fields, ...baseFields], baseFields };
 }
 
-/** They follow all else, but one that is some class's primary base lies where the first such class does. */
+/**
+ * Places the virtual bases after everything else. One that is a primary base lies at the address of the first class
+ * that it is primary for.
+ */
 function placeVirtualBases(
   info: ClassInfo,
   bases: readonly Base[],
   end: Extent,
   claim: Claim,
   pack: number,
-): Map<ClassInfo, Field> {
-  const placed = new Map<ClassInfo, Field>();
+): Map<ClassInfo, BaseField> {
+  const placed = new Map<ClassInfo, BaseField>();
   const shared = indirectPrimaries(bases);
-  const fieldAt = ({ type, baseAlignment }: ClassInfo, offset: number): Field => ({
+  const fieldAt = ({ type, baseAlignment }: ClassInfo, offset: number): BaseField => ({
     name: undefined,
     type,
     span: type.record.span,
@@ -132,7 +149,7 @@ function placeVirtualBases(
       placed.set(primary.base, fieldAt(primary.base, offset));
       placePrimaries(primary.base, offset);
     }
-    for (const field of fields) if (!field.virtual) placePrimaries(classOf(field.type)!, offset + field.offset);
+    for (const field of fields) if (!field.virtual) placePrimaries(classOf(field.type), offset + field.offset);
   };
   placePrimaries(info, 0);
   for (const base of virtualBasesAmong(bases)) {
@@ -144,19 +161,19 @@ function placeVirtualBases(
   return placed;
 }
 
-/** Each comes after its own virtual bases. */
+/** Returns the virtual bases in order of construction, in which each follows its own virtual bases. */
 function inOrderOfConstruction(bases: readonly Base[]): ClassInfo[] {
   return [
     ...new Set(
       bases.flatMap(({ base, virtual }) => [
-        ...base.virtualBases.map(({ type }) => classOf(type)!),
+        ...base.virtualBases.map(({ type }) => classOf(type)),
         ...(virtual ? [base] : []),
       ]),
     ),
   ];
 }
 
-/** Takes over what the bases and members make non-trivial. */
+/** Marks a special member of a class as non-trivial where a base or a member makes it so. */
 export function noteSubobjects(info: ClassInfo): void {
   const { record } = info.type;
   for (const { type } of record.fields) {
@@ -216,7 +233,7 @@ function noteSpecialMembers(info: ClassInfo): void {
     !polymorphic && !userMade && info.bases.length === 0 && !info.hasHiddenFields && info.memberInitializers.size === 0;
 }
 
-/** A class's `packed` does not reach a member that is no POD. */
+/** Exempts a member that is not a POD from the `packed` attribute of its class, as GCC does. */
 function sparingClasses(member: MemberDeclaration): MemberDeclaration {
   const isPod = classOf(innermostElement(member.type))?.pod ?? true;
   return isPod ? member : { ...member, packed: member.packed ?? false };
@@ -233,7 +250,7 @@ export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[
     info.methods.some((symbol) => about(symbol).flags & VIRTUAL);
   const claim = emptyPartsApart(info, bases);
   const end = { size: 0, extent: 0, alignment: 1 };
-  const placed = placeBases(info, bases, end, claim, pack);
+  const { fields: placed, baseFields } = placeBases(info, bases, end, claim, pack);
   // An aggregate's bases take their initializers in the order of declaration.
   const prefix = {
     fields: info.isDynamic ? placed.toSorted((a, b) => a.offset - b.offset) : placed,
@@ -248,19 +265,17 @@ export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[
   const overlapping = record.fields.filter(({ overlaps }) => overlaps).map(({ offset, type }) => offset + sizeOf(type));
   const extent = Math.max(dataSize, end.extent, ...(info.isDynamic ? [] : overlapping));
   info.baseAlignment = record.alignment;
-  info.bases = placed.filter(({ base }) => base);
+  info.bases = baseFields;
 
-  Object.assign(end, {
-    size: Math.max(dataSize, end.extent),
-    extent: Math.max(end.extent, record.size),
-    alignment: record.alignment,
-  });
+  end.size = Math.max(dataSize, end.extent);
+  end.extent = Math.max(end.extent, record.size);
+  end.alignment = record.alignment;
   if (info.scope.sharesBases) end.extent = end.size;
   const shared = placeVirtualBases(info, bases, end, claim, pack);
   info.virtualBases = inOrderOfConstruction(bases).flatMap((base) => shared.get(base) ?? []);
   if (shared.size > 0) record.fields = [...record.fields, ...info.virtualBases];
   info.bases = bases.flatMap(
-    ({ base, virtual }) => (virtual ? shared.get(base) : placed.find(({ type }) => type === base.type)) ?? [],
+    ({ base, virtual }) => (virtual ? shared.get(base) : baseFields.find(({ type }) => type === base.type)) ?? [],
   );
   const isEmptyArray = dataSize === 0 && info.members.some(({ type }) => type.kind === "array");
   record.alignment = end.alignment;

@@ -1,7 +1,11 @@
 /** Class and enumeration specifiers, and the declarations in a class's body. */
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { known } from "../../../../source/invariant.ts";
+import type { Span } from "../../../../source/text.ts";
 import * as types from "../../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { attributedType, attributesAmong, tagsAmong, type Attributes } from "../../declarations/attributes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import {
@@ -21,19 +25,20 @@ import { lookUp, Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { MUTABLE } from "../../declarations/specifiers.ts";
 import { bodyOf, defineInTurn } from "../declarations/bodies.ts";
+import { scopeAfter } from "../declarations/declarators.ts";
+import { declaringScope, enclosingNamespace, qualifiedName } from "../scopes.ts";
 import { restrictAccess } from "./access.ts";
 import { completeClass, type Base } from "./class-layout.ts";
-import { defineOutOfLine } from "../templates/class-templates.ts";
-import { listedItems, scopeAfter } from "../declarations/declarations.ts";
-import { ClassInfo, classOf, enumerations, infoOf, type Access } from "../entities.ts";
-import { declaringScope, enclosingNamespace, qualifiedName } from "../lookup.ts";
+import { aboutEnumeration, ClassInfo, classOf, enumerations, infoOf, type Access } from "../entities.ts";
 import { localOrdinal } from "../mangle.ts";
 import { expand } from "../templates/packs.ts";
 import { cppTypeSpecifier, undeduced } from "../declarations/specifiers.ts";
 import { instantiating } from "../state.ts";
 
-/** Whether a base is named through a template parameter, so that plain names are not looked for in it first. */
-function mentionsParameter(sema: Sema, node: SyntaxNode): boolean {
+/**
+ * Tests whether a base's name mentions a template parameter. Unqualified lookup searches such a dependent base last.
+ */
+function mentionsParameter(sema: Sema, node: Syntax.Node): boolean {
   const words = new Set(node.text.split(/\W+/));
   for (let scope: Scope | undefined = sema.scope; scope; scope = scope.parent) {
     if (scope.kind === "template" && [...(scope.names?.keys() ?? [])].some((name) => words.has(name))) return true;
@@ -41,19 +46,25 @@ function mentionsParameter(sema: Sema, node: SyntaxNode): boolean {
   return false;
 }
 
-function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): Base[] {
+/** Returns the access that an `access_specifier` node spells. */
+export function accessOf({ text }: Syntax.Node): Access {
+  return text === "private" || text === "protected" ? text : "public";
+}
+
+function readBases(sema: Sema, info: ClassInfo, list: Cpp.BaseList | undefined): Base[] {
   return (list?.children ?? []).flatMap((node) => {
-    const name = node.field("name")!;
+    const name = node.field("name");
     const read = (): Type => cppTypeSpecifier(sema, name);
-    const access = (node.children.find((child) => child.kind === "access_specifier")?.text ?? info.access) as Access;
+    const specifier = childOfKind(node, "access_specifier");
+    const access = specifier ? accessOf(specifier) : info.access;
     info.hasHiddenFields ||= access !== "public";
 
     return (node.field("pack") ? expand(sema, name, read).results : [read()]).flatMap((type) => {
       const base = classOf(type);
       if (base?.type.record.complete) {
-        (mentionsParameter(sema, name) ? (info.scope.dependentBases ??= []) : (info.scope.bases ??= [])).push(
-          base.scope,
-        );
+        const list = mentionsParameter(sema, name) ? "dependentBases" : "bases";
+        info.scope[list] ??= [];
+        info.scope[list].push(base.scope);
         info.type.record.partlyUnknown ||= base.type.record.partlyUnknown;
         restrictAccess(info, base.type, access);
         base.isBase = true;
@@ -70,7 +81,7 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): B
 export function defineClass(
   sema: Sema,
   info: ClassInfo,
-  node: SyntaxNode,
+  node: Syntax.RecordSpecifier,
   { packed, aligned, visibility, tags }: Attributes,
 ): void {
   const { record } = info.type;
@@ -80,8 +91,8 @@ export function defineClass(
   sema.enter(node);
   sema.frame = outer.with({ cLinkage: false, openClasses: outer.openClasses + 1 });
   info.final = node.field("final") !== undefined;
-  info.access = node.field("keyword")!.kind === "class" ? "private" : "public";
-  const baseList = node.children.find((child) => child.kind === "base_list");
+  info.access = node.field("keyword").kind === "class" ? "private" : "public";
+  const baseList = childOfKind(node, "base_list");
   const bases = sema.within(info.scope.parent ?? sema.scope, () => readBases(sema, info, baseList));
   if (tags) info.tags = tags;
   // Until the layout is known, conversions to the bases can only be judged.
@@ -96,9 +107,9 @@ export function defineClass(
   }));
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
   info.scope.sharesBases = bases.some(({ base, virtual }) => virtual || base.scope.sharesBases);
-  const body = bodyOf(sema, node.field("body")!, true);
+  const body = bodyOf(sema, known(node.field("body"), "the body of a class's definition"), true);
   const inside = sema.frame.with({ scope: info.scope, body: undefined, pendingRoutines: [] });
-  const whole = sema.inFrame(inside, () => listedItems(sema, body?.children ?? []));
+  const whole = sema.inFrame(inside, () => sema.cppRecursion.listedItems(sema, body?.children ?? []));
   record.partlyUnknown ||= !body || !whole;
   completeClass(sema, info, bases, { packed, aligned, pack });
   sema.frame = outer;
@@ -107,7 +118,7 @@ export function defineClass(
   if (outer.openClasses === 0) for (const symbol of outer.waitingBodies.splice(0)) defineInTurn(sema, symbol);
 }
 
-function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, node: SyntaxNode, mutable = false): void {
+function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, node: Span, mutable = false): void {
   const entity: Entity = { kind: "field", span: node, name, type, owner: info, mutable };
   restrictAccess(info, entity);
   // The layout reports a repeated member.
@@ -115,8 +126,8 @@ function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, nod
   else declareName(sema, name, entity, node);
 }
 
-/** `owner` is the `init_declarator`. */
-export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declared, owner: SyntaxNode): void {
+/** Declares a non-static data member. `owner` is its `init_declarator`. */
+export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declared, owner: Syntax.InitDeclarator): void {
   const member = dataMember(
     sema,
     owner,
@@ -138,14 +149,14 @@ export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declare
     info.memberInitializers.set(member.name, { node: owner, scope: info.scope });
 }
 
-export function declareAnonymousMember(sema: Sema, info: ClassInfo, type: RecordType, node: SyntaxNode): void {
+export function declareAnonymousMember(sema: Sema, info: ClassInfo, type: RecordType, node: Syntax.Node): void {
   info.members.push({ name: undefined, type, span: node });
   info.hasHiddenFields ||= info.access !== "public";
-  for (const [name, path] of memberPaths(type.record)) declareField(sema, info, name, path.at(-1)!.type, node);
+  for (const [name, path] of memberPaths(type.record)) declareField(sema, info, name, path[path.length - 1].type, node);
 }
 
-/** A class's or enumeration's name is a type's too, unless a variable or function has it. */
-function declareTag(home: Scope, name: SyntaxNode, type: Type): void {
+/** Declares the name of a class or an enumeration. It also names the type, unless a variable or function hides it. */
+function declareTag(home: Scope, name: Syntax.Node, type: Type): void {
   home.setTag(name.text, type);
   if (!home.own(name.text)?.span) home.set(name.text, { kind: "type", type, span: name });
 }
@@ -153,9 +164,9 @@ function declareTag(home: Scope, name: SyntaxNode, type: Type): void {
 function newClass(
   sema: Sema,
   tag: RecordDefinition["tag"],
-  name: SyntaxNode | undefined,
+  name: Syntax.Node | undefined,
   home: Scope,
-  node: SyntaxNode,
+  node: Syntax.Node,
 ): ClassInfo {
   const type = types.newRecord(tag, name && qualifiedName(home, name.text), name ?? node);
   const info = new ClassInfo(type, home, name?.text, sema.scope);
@@ -166,14 +177,15 @@ function newClass(
 }
 
 /**
- * A class within a template is defined only when it is needed, as the language asks. So is a class of a library, since a program
- * needs few of those, unless it may declare something that its name does not lead to.
+ * Defines a class, now or when it is first needed. The standard requires the delay for a class nested in a template. A
+ * library's class is delayed too, since a program needs few of them, unless its body may declare something that takes
+ * effect without the class being named.
  */
 export function defineWhenNeeded(
   sema: Sema,
   info: ClassInfo,
-  node: SyntaxNode,
-  attributes: readonly SyntaxNode[],
+  node: Syntax.RecordSpecifier,
+  attributes: readonly Syntax.Node[],
 ): void {
   const { record } = info.type;
   const { scope } = sema;
@@ -193,7 +205,9 @@ export function defineWhenNeeded(
 
 const STANDS_ALONE = /#pragma acc|\bstatic\s+inline\b[^(]*;|\binline\s+static\b[^(]*;/;
 
-/** A class within a template may be defined outside it. */
+/**
+ * Prepares a nested class of a template that is only declared, since its definition may follow outside the template.
+ */
 function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo): Type {
   const { record } = type;
   record.instantiate = () => {
@@ -201,11 +215,11 @@ function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo
     instantiating(
       sema,
       outer.scope,
-      record.span!,
+      known(record.span, "the declaration of a nested class"),
       () => quoted(type),
-      () => defineOutOfLine(sema, outer, name!),
+      () => sema.cppRecursion.defineOutOfLine(sema, outer, known(name, "the name of a nested class")),
     );
-    // The definition that has just been read may wait until it is needed, as it now is.
+    // Reading the definition has only made the class lazy again, so this instantiates it.
     classOf(type);
   };
   sema.cppState.lazyClasses.push(record);
@@ -214,24 +228,31 @@ function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo
 
 const isType = (entity: Entity): boolean => entity.kind === "type" || entity.kind === "class-template";
 
-/** `alone` says that nothing but the class is declared. */
-export function classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[], alone: boolean): Type {
+/** Analyses a class specifier. `alone` says that the declaration has no declarators. */
+export function classSpecifier(
+  sema: Sema,
+  node: Syntax.RecordSpecifier,
+  trailing: readonly Syntax.Node[],
+  alone: boolean,
+): Type {
   const settled = sema.definedTypes.get(node.start);
   if (settled) return settled;
-  const tag = node.field("keyword")!.kind as RecordDefinition["tag"];
+  const tag = node.field("keyword").kind;
   const [name, body] = [node.field("name"), node.field("body")];
   const here = declaringScope(sema.scope);
-  let known: Type | undefined;
-  if (name && name.kind !== "identifier") known = cppTypeSpecifier(sema, name);
-  else if (name && (body || alone)) known = here.tags?.get(name.text);
-  else if (name && lookUp(sema.scope, name.text, isType)) known = cppTypeSpecifier(sema, name, isType);
-  if (known && known.kind !== "record")
-    return known.kind === "unknown" ? known : sema.mistyped(name!, `${quoted(known)} is not a class`).type;
-  if (known && !body) return known;
-  if (known?.record.complete) sema.redeclared(name!, `${quoted(known)} is already defined`, known.record.span);
+  let earlier: Type | undefined;
+  if (name && name.kind !== "identifier") earlier = cppTypeSpecifier(sema, name);
+  else if (name && (body || alone)) earlier = here.tags?.get(name.text);
+  else if (name && lookUp(sema.scope, name.text, isType)) earlier = cppTypeSpecifier(sema, name, isType);
+  if (earlier?.kind === "unknown") return earlier;
+  if (earlier && earlier.kind !== "record")
+    return sema.mistyped(name ?? node, `${quoted(earlier)} is not a class`).type;
+  if (earlier && !body) return earlier;
+  if (earlier?.record.complete)
+    sema.redeclared(name ?? node, `${quoted(earlier)} is already defined`, earlier.record.span);
 
   const home = body || alone || here.kind === "block" ? here : enclosingNamespace(here);
-  const info = known && !known.record.complete ? infoOf(known) : newClass(sema, tag, name, home, node);
+  const info = earlier && !earlier.record.complete ? infoOf(earlier) : newClass(sema, tag, name, home, node);
   if (!body) return home.owner?.templated ? definedOnDemand(sema, info, home.owner) : info.type;
   info.type.record.instantiate = undefined;
   if (sema.frame.misreadings && sema.scope.kind === "block" && !sema.cppState.instantiating.length)
@@ -247,21 +268,24 @@ export function classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly 
   return attributedType(sema, info.type, attributes);
 }
 
-export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
+export function cppEnumSpecifier(sema: Sema, node: Syntax.EnumSpecifier, trailing: readonly Syntax.Node[]): Type {
   const [name, body, base] = [node.field("name"), node.field("body"), node.field("underlying")];
   const scoped = node.field("scoped") !== undefined;
   if (name && !body && !base && !scoped) return cppTypeSpecifier(sema, name, isType);
   const home = declaringScope(sema.scope);
   const underlying = statedUnderlying(sema, node) ?? (scoped ? types.intType : undefined);
-  const known = name && (name.kind === "identifier" ? home.tags?.get(name.text) : cppTypeSpecifier(sema, name));
-  const reused = known?.kind === "integer" && known.enumeration && !enumerations.get(known.enumeration)!.scope.names;
-  if (known && !reused && body) sema.redeclared(name, `${quoted(name.text)} is already defined`, undefined);
+  const earlier = name && (name.kind === "identifier" ? home.tags?.get(name.text) : cppTypeSpecifier(sema, name));
+  const reused =
+    earlier?.kind === "integer" && earlier.enumeration && !aboutEnumeration(earlier.enumeration).scope.names;
+  if (earlier && !reused && body) sema.redeclared(name, `${quoted(name.text)} is already defined`, undefined);
   const type =
-    known?.kind === "integer" && (reused || !body)
-      ? known
+    earlier?.kind === "integer" && (reused || !body)
+      ? earlier
       : newEnumeration({ name: name && qualifiedName(home, name.text), span: name ?? node, scoped }, underlying);
-  if (type !== known) {
-    enumerations.set(type.enumeration!, {
+  const { enumeration } = type;
+  if (!enumeration) return type;
+  if (type !== earlier) {
+    enumerations.set(enumeration, {
       home,
       scope: new Scope("enumeration", sema.scope),
       name: name?.text,
@@ -271,7 +295,7 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
   }
   if (!body) return type;
 
-  const { scope } = enumerations.get(type.enumeration!)!;
+  const { scope } = aboutEnumeration(enumeration);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   if (attributes.aligned) Object.assign(type, { alignment: attributes.aligned });
   const constants = sema.within(scope, () =>
@@ -279,10 +303,10 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
   );
   if (!underlying) chooseUnderlying(sema, type, constants, attributes);
   if (!underlying && valuesOf(constants).every((value) => naturalType(value) === types.intType))
-    type.enumeration!.promoted = types.intType;
+    enumeration.promoted = types.intType;
   for (const constant of constants) if (constant.value.kind === "integer") constant.value = { ...constant.value, type };
   if (!scoped)
     for (const [text, entity] of scope.names ?? [])
-      sema.within(home, () => declareName(sema, text, entity, entity.span!));
+      sema.within(home, () => declareName(sema, text, entity, entity.span ?? node));
   return type;
 }

@@ -1,11 +1,14 @@
 /** Initializes and destroys an object's bases and members, in the order that the language fixes (C++17 15.6.2). */
+import { known } from "../../../../source/invariant.ts";
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { addressOf, convert, dereference, integerExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
@@ -16,23 +19,15 @@ import { quoted, type Sema } from "../../sema.ts";
 import { expressionStatement } from "../../statements/statements.ts";
 import { readInitializer } from "../declarations/initializers.ts";
 import { decltypeOf } from "../declarations/specifiers.ts";
-import { defaultMemberValue } from "../overloading/aggregates.ts";
-import { displaced } from "../expressions/casts.ts";
-import { VIRTUAL_POINTER } from "./class-layout.ts";
-import { classOf, type ClassInfo } from "../entities.ts";
-import { copyOf, initializeObject } from "../overloading/initialization.ts";
-import { mayHaveMore, resolveName, type Resolved } from "../lookup.ts";
+import { mayHaveMore } from "../scopes.ts";
+import { displaced } from "./bases.ts";
+import { classOf, classOfObject, type ClassInfo } from "../entities.ts";
+import { resolveName, type Resolved } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
 import { destroy, temporary } from "../expressions/temporaries.ts";
+import { ownFields } from "./members.ts";
 import { asBaseCall, Plan } from "./plan.ts";
 import { pureMethod } from "./virtuals.ts";
-
-/** The members of a class, in order, without its bases, padding and virtual table pointer. */
-export function ownFields({ type }: ClassInfo): Field[] {
-  return type.record.fields.filter(
-    (field) => !field.base && field.name !== VIRTUAL_POINTER && !(field.bits && field.name === undefined),
-  );
-}
 
 function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, value: Expr): Expr {
   const { type, offset } = field;
@@ -42,14 +37,17 @@ function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, val
       value,
     );
   // An empty base shares its address, so only a constructor may be given it.
-  if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
+  if (field.base && classOfObject(field).dataSize === 0 && value.kind !== "construct") return discarded(value);
   return initializeAt(
     selectField(object, field),
     plan.forBase(field, asConstruction(sema, field.base === true, field.base ? zeroingOnlyData(value) : value)),
   );
 }
 
-/** Value-initialization zeroes an object before it constructs it. What lies beyond a base's data may be a virtual base's. */
+/**
+ * Limits the zeroing that value-initialization does before it constructs a base. The bytes beyond the base's data may
+ * belong to a virtual base.
+ */
 function zeroingOnlyData(value: Expr): Expr {
   if (value.kind !== "construct" || value.body.kind !== "comma" || value.body.left.kind !== "initialize") return value;
   const info = classOf(value.type);
@@ -59,10 +57,12 @@ function zeroingOnlyData(value: Expr): Expr {
   return { ...value, body: { ...value.body, left } };
 }
 
-/** A function that returns a class with virtual bases makes a whole object, so a base is copied from that. */
+/**
+ * A function that returns a class with virtual bases builds a complete object, so this copies a base from that result.
+ */
 function asConstruction(sema: Sema, isBase: boolean, value: Expr): Expr {
   const needsCopy = isBase && value.kind !== "construct" && classOf(value.type)?.scope.sharesBases;
-  return needsCopy ? copyOf(sema, temporary(sema, value)) : value;
+  return needsCopy ? sema.cppRecursion.copyOf(sema, temporary(sema, value)) : value;
 }
 
 function destroyField(sema: Sema, plan: Plan, object: Expr, field: Field): Expr | undefined {
@@ -70,14 +70,21 @@ function destroyField(sema: Sema, plan: Plan, object: Expr, field: Field): Expr 
   return call && plan.onPart(field, plan.forBase(field, call));
 }
 
-/** In order of construction. An abstract class is never whole, so it leaves its virtual bases alone. */
+/**
+ * Returns the bases in order of construction. An abstract class is never a complete object, so it skips its virtual
+ * bases.
+ */
 function basesInOrder(info: ClassInfo): Field[] {
   return [...(pureMethod(info) ? [] : info.virtualBases), ...info.bases.filter(({ virtual }) => !virtual)];
 }
 
-/** The value that a subobject is given, or undefined if it gets its default. */
+/** Returns the initializer of a subobject, or undefined if the subobject gets its default. */
 type Provider = (field: Field) => Expr | undefined;
 
+/**
+ * Initializes fields in order, each followed by a guard that destroys it if a later one throws. `variant` says that
+ * they are the members of a union, of which at most one is initialized.
+ */
 function initializeFields(
   sema: Sema,
   plan: Plan,
@@ -86,23 +93,26 @@ function initializeFields(
   provide: Provider,
   variant: boolean,
 ): Stmt[] {
-  const info = classOf(object.type)!;
+  const info = classOfObject(object);
   const statements: Stmt[] = [];
   const settled = (field: Field, useDefault: boolean): boolean => {
     // A default member initializer has no bearing on whether a constructor is deleted, which is all that is asked here.
     if (sema.frame.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field))
       return true;
     const made = fully(sema, () => {
-      const given = provide(field) ?? (useDefault ? defaultMemberValue(sema, info, field, object) : undefined);
+      const given =
+        provide(field) ?? (useDefault ? sema.cppRecursion.defaultMemberValue(sema, info, field, object) : undefined);
       const anonymous = field.name === undefined && !field.base;
       const value =
         given ??
-        (variant || anonymous ? undefined : initializeObject(sema, field.type, undefined, field.span ?? object.span));
+        (variant || anonymous
+          ? undefined
+          : sema.cppRecursion.initializeObject(sema, field.type, undefined, field.span ?? object.span));
       return value && initializeField(sema, plan, object, field, value);
     });
     if (made) statements.push(expressionStatement(plan.onPart(field, made)));
     else if (field.name === undefined && !field.base) {
-      const inner = classOf(field.type)!;
+      const inner = classOfObject(field);
       const nested = initializeFields(
         sema,
         plan,
@@ -111,7 +121,8 @@ function initializeFields(
         provide,
         inner.type.record.tag === "union",
       );
-      return (statements.push(...nested), nested.length > 0);
+      statements.push(...nested);
+      return nested.length > 0;
     }
     const cleanup = variant ? undefined : destroyField(sema, plan, object, field);
     if (cleanup) statements.push({ kind: "guard", span: object.span, cleanup });
@@ -123,7 +134,7 @@ function initializeFields(
 }
 
 export function initializeSubobjects(sema: Sema, object: Expr, provide: Provider): Stmt[] {
-  const info = classOf(object.type)!;
+  const info = classOfObject(object);
   const plan = new Plan(sema, object);
   return [
     ...initializeFields(sema, plan, object, basesInOrder(info), provide, false),
@@ -132,12 +143,15 @@ export function initializeSubobjects(sema: Sema, object: Expr, provide: Provider
   ];
 }
 
-/** From the list after a constructor's colon. */
-export function writtenInitializers(sema: Sema, object: Expr, definition: SyntaxNode): Stmt[] {
-  const info = classOf(object.type)!;
-  const written = new Map<string | types.Type, { node: SyntaxNode; scope: Scope }>();
-  const note = (node: SyntaxNode): void => {
-    const name = node.field("name")!;
+/**
+ * Initializes an object's subobjects from the member initializer list of a constructor, or delegates to another
+ * constructor.
+ */
+export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax.Node): Stmt[] {
+  const info = classOfObject(object);
+  const written = new Map<string | types.Type, { node: Syntax.Node; scope: Scope }>();
+  const note = (node: Cpp.MemberInitializer): void => {
+    const name = node.field("name");
     const member = name.kind === "identifier" ? lookUpIn(info.scope, name.text) : undefined;
     const named = (): Resolved | undefined =>
       name.kind === "decltype" ? { kind: "type", type: decltypeOf(sema, name), span: name } : resolveName(sema, name);
@@ -149,7 +163,7 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     else if (resolved && !mayHaveMore(info.scope))
       sema.error("type", name, `${quoted(name.text)} is not a member or a direct base of ${quoted(info.type)}`);
   };
-  for (const node of definition.children.find((child) => child.kind === "member_initializers")?.children ?? []) {
+  for (const node of childOfKind(definition, "member_initializers")?.children ?? []) {
     if (node.field("pack")) expand(sema, node, () => note(node));
     else note(node);
   }
@@ -157,13 +171,19 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     const found = written.get(key);
     return (
       found &&
-      sema.within(found.scope, () => initializeObject(sema, type, readInitializer(sema, found.node), found.node))
+      sema.within(found.scope, () =>
+        sema.cppRecursion.initializeObject(sema, type, readInitializer(sema, found.node), found.node),
+      )
     );
   };
   if (written.has(info.type)) {
     const plan = new Plan(sema, object);
     const delegate = (): Expr => {
-      const value = asConstruction(sema, true, valueFor(info.type, info.type)!);
+      const value = asConstruction(
+        sema,
+        true,
+        known(valueFor(info.type, info.type), "the call of a delegating constructor"),
+      );
       return plan.either(
         (tables) => initializeAt(object, asBaseCall(sema, value, tables)),
         initializeAt(object, value),
@@ -179,9 +199,12 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
   );
 }
 
-/** What a destructor does besides its body. The parts are destroyed by a cleanup, so that it runs on every way out. */
+/**
+ * Returns the statements that precede a destructor's body. A cleanup destroys the subobjects, so that it happens on
+ * every exit.
+ */
 export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[] {
-  const info = classOf(object.type)!;
+  const info = classOfObject(object);
   const plan = new Plan(sema, object);
   const out = plan.setPointers();
   const fields =

@@ -1,103 +1,34 @@
-/**
- * Pointers to members, laid out as the Itanium ABI has them. Each type is an instance of a template that has no source,
- * with the class and the member's type as its arguments, so that deduction needs no more to match one.
- */
-import { unstatedTarget } from "../../../../source/cpu-targets.ts";
+/** Creates, converts, compares and applies pointers to members, in the representation of the Itanium ABI (2.3). */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { addressOf, convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
-import { describeType } from "../../../model/describe.ts";
 import type { Expr } from "../../../model/expressions.ts";
-import { layOut } from "../../../model/layout.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { callValue } from "../../expressions/calls.ts";
 import { memberPaths, selectField } from "../../expressions/members.ts";
 import { initializeAt } from "../../expressions/objects.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
 import { arithmetic, choice, comparison, holding, logical, unaryOperation } from "../../expressions/operators.ts";
-import { Scope } from "../../scope.ts";
-import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
 import { decltypeOf } from "../declarations/specifiers.ts";
-import { displaced, offsetOfBase, toBase } from "../expressions/casts.ts";
-import { CONVERSION, EXACT, isNullLiteral, type Conversion } from "../overloading/conversions.ts";
-import { constructing } from "../overloading/initialization.ts";
-import { asInstance, dependentType, templateArgument, typeArgument } from "../templates/dependent.ts";
-import {
-  about,
-  ClassInfo,
-  pathToBase,
-  type ClassTemplate,
-  type FieldEntity,
-  type TemplateSource,
-} from "../entities.ts";
+import { constructing } from "../expressions/objects.ts";
+import { CONVERSION, EXACT, isNullLiteral, type Conversion } from "../overloading/ranks.ts";
+import { about, pathToBase, type FieldEntity } from "../entities.ts";
 import { resolveComponent, resolveQualifier } from "../lookup.ts";
 import { temporary } from "../expressions/temporaries.ts";
 import { functionValue, useFunction } from "../declarations/usage.ts";
-import { functionWithType } from "../templates/ordering.ts";
 import { checkAccess } from "./access.ts";
+import { displaced, offsetOfBase, toBase } from "./bases.ts";
+import { asMemberPointer, memberPointerType, typeOfMethod } from "./member-pointer-types.ts";
 import { slotIndex } from "./virtuals.ts";
 
 const { longType } = types;
-let template: ClassTemplate | undefined;
 
-export interface MemberPointer {
-  readonly owner: Type;
-  readonly member: Type;
-}
-
-export function asMemberPointer(type: Type): MemberPointer | undefined {
-  const instance = template && (type.kind === "record" || type.kind === "unknown") ? asInstance(type) : undefined;
-  if (instance?.template.kind !== "template" || instance.template.template !== template) return undefined;
-  const [owner, member] = instance.arguments.map((argument) =>
-    argument.kind === "type" ? argument.type : types.unknownType,
-  );
-  return { owner, member };
-}
-
-function memberPointerType(owner: Type, member: Type, node: Span): Type {
-  const home = new Scope("builtin", undefined);
-  const source: TemplateSource = { parameters: [], node: node as SyntaxNode, scope: home, whole: node as SyntaxNode };
-  template ??= {
-    kind: "class-template",
-    name: "::*",
-    span: node,
-    home,
-    source,
-    declarations: [],
-    instances: new Map(),
-    specializations: [],
-    outOfLine: new Map(),
-    guides: [],
-  };
-  const instance = { template, arguments: [owner, member].map(typeArgument) };
-  if (involvesUnknown(owner) || involvesUnknown(member))
-    return dependentType({ form: "instance", ...instance, template: templateArgument(template) });
-  return types.intern(owner, `::*${member.id}`, () => {
-    const type = types.newRecord("struct", `${describeType(member)} ${describeType(owner)}::*`, node);
-    const names = member.kind === "function" ? [".function", ".adjustment"] : [".offset"];
-    const dataSize = layOut(
-      type.record,
-      names.map((name) => ({ name, type: longType, span: undefined })),
-      // Two words lie in the same way on every target.
-      unstatedTarget,
-    );
-    const info = Object.assign(new ClassInfo(type, home, undefined, home), {
-      instance,
-      dataSize,
-      baseAlignment: type.record.alignment,
-      hasHiddenFields: true,
-    });
-    // A null pointer to data is -1, so zero bytes do not initialize one.
-    if (member.kind !== "function") info.nontrivial.add("default");
-    return type;
-  });
-}
-
-/** Of a declarator's `C::*`. */
-export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode): Type {
+/** Returns the type that a declarator's `C::*` builds on the type `member`. */
+export function declaredMemberPointer(sema: Sema, member: Type, node: Syntax.PointerDeclarator): Type {
   const last = node.fields("scope").at(-1);
   const named =
     last?.kind === "decltype"
@@ -118,14 +49,14 @@ function fromWords(type: Type, words: readonly Expr[]): Expr {
   return { kind: "aggregate", type: type.unqualified, category: "prvalue", span: words[0].span, elements };
 }
 
-/** Whether a pointer of this type says in its second word, and not in its first, that its function is virtual. */
+/** Tests whether a member pointer marks a virtual function in its second word, as on AArch64, and not in its first. */
 function marksAdjustment(sema: Sema, type: Type): boolean {
   return sema.target.virtualBit === "adjustment" && asMemberPointer(type)?.member.kind === "function";
 }
 
 /**
- * A member is identified by one word: its offset, its function's address, or one more than a virtual function's offset in its
- * table. This gives the pointer to the member that a word identifies.
+ * Returns the pointer to the member that one word identifies. That word is the offset of a data member, the address of
+ * a function, or one more than a virtual function's offset in the vtable.
  */
 export function memberPointerValue(sema: Sema, type: Type, identity: Expr): Expr {
   const isVirtual = identity.kind === "integer" && identity.value % 2n === 1n;
@@ -134,7 +65,9 @@ export function memberPointerValue(sema: Sema, type: Type, identity: Expr): Expr
   return fromWords(type, words);
 }
 
-/** The word that identifies the member that a pointer points to. */
+/**
+ * Returns the word that identifies the member that a pointer points to. This is the inverse of `memberPointerValue`.
+ */
 export function identityOf(sema: Sema, pointer: Expr): Expr {
   const { span, type } = pointer;
   return withWords(sema, pointer, (first, adjustment) => {
@@ -149,7 +82,7 @@ function isOdd(sema: Sema, word: Expr): Expr {
 }
 
 export function nullMemberPointer(type: Type, span: Span): Expr {
-  return fromWords(type, [integerExpr(asMemberPointer(type)!.member.kind === "function" ? 0 : -1, longType, span)]);
+  return fromWords(type, [integerExpr(asMemberPointer(type)?.member.kind === "function" ? 0 : -1, longType, span)]);
 }
 
 export function pointerToField(sema: Sema, entity: FieldEntity, span: Span): Expr {
@@ -157,21 +90,10 @@ export function pointerToField(sema: Sema, entity: FieldEntity, span: Span): Exp
   checkAccess(sema, owner, entity, span);
   const path = memberPaths(owner.type.record).get(name);
   if (!path) return sema.unsupported(span, "a pointer to a member of a class that is still incomplete");
-  if (path.at(-1)!.bits || types.isReference(type))
+  if (path.at(-1)?.bits || types.isReference(type))
     return sema.mistyped(span, "a bit-field or a reference has no address");
   const offset = path.reduce((sum, field) => sum + field.offset, 0);
   return memberPointerValue(sema, memberPointerType(owner.type, type, span), integerExpr(offset, longType, span));
-}
-
-export function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
-  const { home, signature } = about(symbol);
-  const { parameters, variadic, qualifiers, reference } = signature;
-  const member = types.withSuffix(types.functionOf(symbol.type.result, parameters, variadic), {
-    qualifiers,
-    reference,
-    noThrow: false,
-  });
-  return memberPointerType(home.owner!.type, member, span);
 }
 
 export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span): Expr {
@@ -185,7 +107,10 @@ export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span):
   return memberPointerValue(sema, typeOfMethod(symbol, span), first);
 }
 
-/** Uses the words of a member pointer, which is evaluated once. What failed to convert to one is left as it is. */
+/**
+ * Evaluates a member pointer once, and gives its words to `use`. An operand that failed to convert is returned
+ * unchanged.
+ */
 function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustment: Expr) => Expr): Expr {
   if (pointer.type.kind !== "record") return pointer;
   const { fields } = pointer.type.record;
@@ -199,7 +124,7 @@ function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustment: Exp
 
 function chosenMethod(sema: Sema, set: FunctionSet, member: Type): FunctionSymbol | undefined {
   if (member.kind !== "function") return undefined;
-  return functionWithType(sema, set, member, (symbol) => {
+  return sema.cppRecursion.functionWithType(sema, set, member, (symbol) => {
     const own = about(symbol).role === "function" ? undefined : asMemberPointer(typeOfMethod(symbol, set.span));
     return own?.member === types.mayThrow(member);
   });
@@ -222,7 +147,9 @@ function movedMemberPointer(sema: Sema, from: Expr, to: Type, distance: number):
   );
 }
 
-/** Casts between member pointers in the ways that are not implicit. Undefined if it cannot. */
+/**
+ * Casts between member pointers in the ways that are not implicit. It returns undefined if the cast is not possible.
+ */
 export function memberPointerCast(sema: Sema, from: Expr, to: Type, isStatic: boolean): Expr | undefined {
   const [source, target] = [asMemberPointer(from.type), asMemberPointer(to)];
   if (!source || !target || (source.member.kind === "function") !== (target.member.kind === "function"))
@@ -262,7 +189,7 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
     : { rank: CONVERSION, apply: () => movedMemberPointer(sema, from, to, offset) };
 }
 
-/** Of two member pointers of one type. */
+/** Compares two member pointers of the same type. */
 export function compareMemberPointers(sema: Sema, operator: "==" | "!=", left: Expr, right: Expr, span: Span): Expr {
   const equal = withWords(sema, left, (a, b) =>
     withWords(sema, right, (c, d) => {
@@ -280,7 +207,7 @@ export function compareMemberPointers(sema: Sema, operator: "==" | "!=", left: E
   return operator === "==" ? equal : unaryOperation(sema, "!", equal, span);
 }
 
-/** `object.*pointer`. With `given`, the member is a function and this calls it. */
+/** Analyses `object.*pointer`. If `given` is defined, it holds the arguments of a call through the pointer. */
 export function throughMemberPointer(
   sema: Sema,
   object: Expr,

@@ -1,4 +1,5 @@
 /** The constructors, assignment operators and destructors that the compiler declares and defines (C++17 15). */
+import { known } from "../../../../source/invariant.ts";
 import { addressOf, load, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
@@ -11,56 +12,35 @@ import { subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
 import { expressionStatement } from "../../statements/statements.ts";
-import { forwardedParameters, objectOf, synthesize } from "../declarations/bodies.ts";
-import { callFunction } from "../expressions/calls.ts";
-import { toBase } from "../expressions/casts.ts";
+import { synthesize } from "../declarations/bodies.ts";
+import { makeFunction, sameSignature } from "../declarations/signatures.ts";
+import { isNoexcept } from "../declarations/usage.ts";
 import { settleComparison } from "../expressions/comparisons.ts";
-import { isNoexcept } from "../statements/exceptions.ts";
+import { forwardedParameters, imaginary, objectOf } from "../expressions/objects.ts";
+import { addCallable, callablesIn, CONSTRUCTOR } from "../scopes.ts";
 import { isEligible } from "../templates/constraints.ts";
 import { compareConstraints } from "../templates/subsumption.ts";
-import { destructorPrologue, initializeSubobjects, ownFields } from "./constructors.ts";
+import { toBase } from "./bases.ts";
+import { destructorPrologue, initializeSubobjects } from "./constructors.ts";
 import {
   about,
   classOf,
+  classOfObject,
   functions,
   homeOf,
+  ownerOf,
   pathToBase,
   type Callable,
   type ClassInfo,
+  type FunctionInfo,
   type Special,
 } from "../entities.ts";
-import { addCallable, callablesIn, CONSTRUCTOR, makeFunction, sameSignature } from "../declarations/functions.ts";
-import { constructorCall, copyOf } from "../overloading/initialization.ts";
-import { imaginary } from "../expressions/names.ts";
-import { binaryOperator } from "../expressions/operators.ts";
 import { apart, quietly } from "../state.ts";
+import { ASSIGNMENT, declaredSpecial, ownFields } from "./members.ts";
 
-const ASSIGNMENT = "operator=";
-
-export function specialKind(symbol: FunctionSymbol): Special | undefined {
-  const { role, key, home, signature } = about(symbol);
-  const [first] = signature.parameters;
-  if (role === "destructor") return "destructor";
-  if (role === "constructor" && signature.required === 0) return "default";
-  if (!first || signature.required > 1 || types.referent(first).unqualified !== home.owner!.type) return undefined;
-  const moves = first.kind === "pointer" && first.form === "rvalue-reference";
-  return role === "constructor"
-    ? moves
-      ? "move"
-      : "copy"
-    : key === ASSIGNMENT
-      ? moves
-        ? "move-assign"
-        : "copy-assign"
-      : undefined;
-}
-
-export function isUserProvided(symbol: FunctionSymbol): boolean {
-  return !about(symbol).defaulted && !about(symbol).deleted;
-}
-
-export function declaredSpecial(info: ClassInfo, special: Special): FunctionSymbol | undefined {
-  return info.methods.find((symbol) => about(symbol).special === special);
+function identityOfSpecial(special: Special): Pick<FunctionInfo, "role" | "key"> {
+  if (special === "destructor") return { role: "destructor", key: "~" };
+  return special.endsWith("assign") ? { role: "method", key: ASSIGNMENT } : { role: "constructor", key: CONSTRUCTOR };
 }
 
 function declareImplicit(sema: Sema, info: ClassInfo, special: Special, deleted = false): FunctionSymbol {
@@ -68,8 +48,7 @@ function declareImplicit(sema: Sema, info: ClassInfo, special: Special, deleted 
   const source = special.startsWith("move")
     ? types.pointerTo(info.type, "rvalue-reference")
     : types.pointerTo(types.qualify(info.type, types.CONST), "lvalue-reference");
-  const role = assigns ? "method" : special === "destructor" ? "destructor" : "constructor";
-  const key = assigns ? ASSIGNMENT : special === "destructor" ? "~" : CONSTRUCTOR;
+  const { role, key } = identityOfSpecial(special);
   const span = info.type.record.span ?? { source: sema.text, start: 0, end: 0 };
   const result = assigns ? types.pointerTo(info.type, "lvalue-reference") : types.voidType;
   const parameters = special === "default" || special === "destructor" ? [] : [source];
@@ -78,17 +57,17 @@ function declareImplicit(sema: Sema, info: ClassInfo, special: Special, deleted 
     { key, home: info.scope, role, span, flags: INLINE | CONSTEXPR },
     { result, parameters },
   );
-  Object.assign(about(symbol), {
-    special,
-    defaulted: true,
-    deleted: deleted || undefined,
-    define: () => defineDefaulted(sema, symbol),
-  });
-  addCallable(sema, info.scope, key, Object.assign(symbol, { implicit: true }));
+  const own = about(symbol);
+  own.special = special;
+  own.defaulted = true;
+  own.deleted = deleted || undefined;
+  own.define = () => defineDefaulted(sema, symbol, special);
+  symbol.implicit = true;
+  addCallable(sema, info.scope, key, symbol);
   return symbol;
 }
 
-/** They are declared when first looked for, since most structs never need them. */
+/** Declares the implicit special members. This waits until they are looked up, since most structs never need them. */
 function declareImplicitMembers(sema: Sema, info: ClassInfo): void {
   if (info.implicitMembersDeclared || !info.type.record.complete) return;
   info.implicitMembersDeclared = true;
@@ -122,12 +101,12 @@ export function destructorOf(sema: Sema, info: ClassInfo): FunctionSymbol {
   return info.destructor ?? declareImplicit(sema, info, "destructor");
 }
 
-/** Of an object that need not be whole. */
+/** Selects a base or a member of an object that may itself be a base. */
 const partOf = (object: Expr, field: Field): Expr =>
   field.virtual ? toBase(object, field.type) : selectField(object, field);
 
 function assignPart(sema: Sema, target: Expr, source: Expr): Expr {
-  if (target.type.kind !== "array") return binaryOperator(sema, "=", target, source, target.span);
+  if (target.type.kind !== "array") return sema.cppRecursion.binaryOperator(sema, "=", target, source, target.span);
   const [first] = spread(sema, source);
   const from = (index: Expr): Expr => ({ ...subscript(sema, first, index, source.span), category: source.category });
   return forEachElement(sema, ...spread(sema, target), (element, index) => assignPart(sema, element, from(index)));
@@ -135,7 +114,7 @@ function assignPart(sema: Sema, target: Expr, source: Expr): Expr {
 
 function defaultedBody(sema: Sema, special: Special, object: Expr, other: Expr | undefined): Stmt[] {
   const { span } = object;
-  const info = classOf(object.type)!;
+  const info = classOfObject(object);
   const blocks = (type: types.Type): boolean => classOf(types.innermostElement(type))?.provided.has(special) === true;
   const anonymous = ownFields(info).flatMap(({ name, type }) =>
     name === undefined && type.kind === "record" && type.record.tag === "union" ? type.record.fields : [],
@@ -152,68 +131,71 @@ function defaultedBody(sema: Sema, special: Special, object: Expr, other: Expr |
     return [expressionStatement(initializeAt(object, load(source))), ...returned];
   }
   const copied = (field: Field): Expr =>
-    types.isReference(field.type) ? addressOf(selectField(source, field)) : copyOf(sema, partOf(source, field));
+    types.isReference(field.type)
+      ? addressOf(selectField(source, field))
+      : sema.cppRecursion.copyOf(sema, partOf(source, field));
   if (!assigns) return initializeSubobjects(sema, object, copied);
   const assigned = [...info.bases, ...ownFields(info)].map((field) => {
     if (types.isReference(field.type))
-      return sema.mistyped(span, `the reference ${quoted(field.name!)} cannot be assigned`);
+      return sema.mistyped(span, `the reference ${quoted(field.name ?? "")} cannot be assigned`);
     return fully(sema, () => assignPart(sema, partOf(object, field), partOf(source, field)));
   });
   return [...assigned.map((expr) => expressionStatement(expr)), ...returned];
 }
 
-export function defineDefaulted(sema: Sema, symbol: FunctionSymbol): void {
+export function defineDefaulted(sema: Sema, symbol: FunctionSymbol, special: Special): void {
   synthesize(sema, symbol, ([self, other], span) =>
-    defaultedBody(sema, about(symbol).special!, objectOf(self, span), other && variableExpr(other, span)),
+    defaultedBody(sema, special, objectOf(self, span), other && variableExpr(other, span)),
   );
 }
 
-/** A defaulted function is deleted if its body would have an error. */
+/** Tests whether a function is deleted. A defaulted function is deleted if its body would have an error. */
 export function isDeleted(sema: Sema, symbol: FunctionSymbol): boolean {
   const info = functions.get(symbol);
   if (info?.comparesIn) settleComparison(sema, symbol);
   if (!info?.defaulted || info.deleted !== undefined) return info?.deleted ?? false;
   info.deleted = false;
-  const { owner } = info.home;
+  const special = known(info.special, "the kind of a defaulted member");
   const [object, other] = symbol.type.parameters.map((type) =>
-    imaginary((type as types.PointerType).target, symbol.span),
+    imaginary(type.kind === "pointer" ? type.target : type, symbol.span),
   );
-  const simple = !owner!.nontrivial.has(info.special!) && !info.special!.endsWith("assign");
-  return (info.deleted =
-    !simple &&
-    apart(sema, info.home, () => quietly(sema, () => defaultedBody(sema, info.special!, object, other)).failed));
+  if (!ownerOf(info).nontrivial.has(special) && !special.endsWith("assign")) return false;
+  info.deleted = apart(sema, info.home, () => quietly(sema, () => defaultedBody(sema, special, object, other)).failed);
+  return info.deleted;
 }
 
 const inherited = new WeakMap<ClassInfo, Map<FunctionSymbol, FunctionSymbol>>();
 
-/** The constructor of a class that passes its arguments to one of a base's. */
+/** Returns the constructor of a derived class that forwards its arguments to an inherited constructor. */
 export function inheritedConstructor(sema: Sema, info: ClassInfo, original: FunctionSymbol): FunctionSymbol {
   const made = inherited.get(info) ?? new Map<FunctionSymbol, FunctionSymbol>();
   inherited.set(info, made);
-  if (made.has(original)) return made.get(original)!;
-  const { signature, flags, home } = about(original);
+  const existing = made.get(original);
+  if (existing) return existing;
+  const { signature, flags } = about(original);
+  const declaring = ownerOf(about(original));
   const symbol = makeFunction(
     sema,
     { key: CONSTRUCTOR, home: info.scope, role: "constructor", span: original.span, flags: flags | INLINE },
     signature,
   );
-  Object.assign(symbol, {
-    linkage: "internal",
-    linkName: sema.uniqueName(".inherited_constructor"),
-    implicit: true,
-    noThrow: isNoexcept(sema, original),
-  });
-  const path = pathToBase(info.type, home.owner!.type)!;
+  symbol.linkage = "internal";
+  symbol.linkName = sema.uniqueName(".inherited_constructor");
+  symbol.implicit = true;
+  symbol.noThrow = isNoexcept(sema, original);
+  const path = known(pathToBase(info.type, declaring.type), "the base of an inherited constructor");
   const shared = path.findLast(({ virtual }) => virtual);
-  const step = shared ? info.virtualBases.find(({ type }) => type === shared.type)! : path[0];
-  const base = classOf(step.type)!;
-  const target = base === home.owner ? original : inheritedConstructor(sema, base, original);
+  const step = info.virtualBases.find(({ type }) => type === shared?.type) ?? path[0];
+  const base = classOf(step.type);
+  const target = base === declaring ? original : inheritedConstructor(sema, base, original);
   about(symbol).define = () =>
     synthesize(sema, symbol, ([self, ...rest], span) =>
       initializeSubobjects(sema, objectOf(self, span), (field) =>
         field === step
-          ? constructorCall(sema, base, span, (pointer) =>
-              forwardedParameters(sema, rest, (given) => callFunction(sema, target, [pointer, ...given], span)),
+          ? sema.cppRecursion.constructorCall(sema, base, span, (pointer) =>
+              forwardedParameters(sema, rest, (given) =>
+                sema.cppRecursion.callFunction(sema, target, [pointer, ...given], span),
+              ),
             )
           : undefined,
       ),
@@ -222,7 +204,7 @@ export function inheritedConstructor(sema: Sema, info: ClassInfo, original: Func
   return symbol;
 }
 
-/** Of a class's special members of one kind, only the most constrained of those whose constraints hold counts (C++20 11.4.3). */
+/** Keeps, for each kind of special member, only the most constrained of those whose constraints hold (C++20 11.4.3). */
 export function dropIneligibleMembers(sema: Sema, info: ClassInfo): void {
   const special = info.methods.filter((symbol) => about(symbol).special);
   if (!special.some((symbol) => about(symbol).requirement)) return;
@@ -236,7 +218,10 @@ export function dropIneligibleMembers(sema: Sema, info: ClassInfo): void {
     about(symbol).isEligible = false;
     const isReplaced = kept.some((other) => about(other).special === about(symbol).special);
     if (isReplaced) info.methods.splice(info.methods.indexOf(symbol), 1);
-    else Object.assign(about(symbol), { deleted: true, defaulted: false });
+    else {
+      about(symbol).deleted = true;
+      about(symbol).defaulted = false;
+    }
   }
   info.destructor = kept.find((symbol) => about(symbol).special === "destructor") ?? info.destructor;
 }

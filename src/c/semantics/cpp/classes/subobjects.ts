@@ -1,29 +1,32 @@
-/** The parts of an object that are its bases, and the functions that finally override each virtual one (C++20 11.7.2). */
+/** The base subobjects of an object, and the final overrider of each virtual function (C++20 11.7.2). */
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import type { Type } from "../../../model/types.ts";
 import { ClassInfo, classOf } from "../entities.ts";
 
 export interface Subobject {
   readonly info: ClassInfo;
-  /** From the start of the whole object. */
+  /** The distance from the start of the complete object. */
   readonly offset: number;
   readonly isVirtual: boolean;
-  /** The nearest virtual base that it is or lies in. */
+  /** The nearest virtual base that contains this subobject, which may be the subobject itself. */
   readonly virtualRoot: Subobject | undefined;
-  /** Whether it is the primary base of the class that names it, and not virtual. */
+  /** Whether this is a non-virtual primary base of the class that names it. */
   readonly isPrimary: boolean;
-  /** Its direct bases, in order of declaration. All that name one virtual base share it. */
+  /** The direct bases, in order of declaration. All classes that name one virtual base share its subobject. */
   readonly bases: Subobject[];
 }
 
-/** A class with its bases, where it lies at an offset in a whole object. */
+/**
+ * Builds the graph of a class's base subobjects. The class lies at `offset` in a complete object of the class `whole`.
+ */
 export function subobjectsOf(info: ClassInfo, whole = info, offset = 0): Subobject {
   const shared = new Map<Type, Subobject>();
   const build = (own: Omit<Subobject, "bases">): Subobject => {
-    const part = { ...own, bases: [] as Subobject[] };
+    const bases: Subobject[] = [];
+    const part = { ...own, bases };
     if (part.isVirtual) part.virtualRoot = part;
     part.bases = own.info.bases.map((field) => {
-      const base = classOf(field.type)!;
+      const base = classOf(field.type);
       if (!field.virtual) {
         const isPrimary = own.info.primary?.base === base && !own.info.primary.virtual;
         return build({
@@ -46,7 +49,7 @@ export function subobjectsOf(info: ClassInfo, whole = info, offset = 0): Subobje
   return build({ info, offset, isVirtual: false, virtualRoot: undefined, isPrimary: false });
 }
 
-/** A subobject and all within it, each once, in the order in which a walk of the bases first meets them. */
+/** Returns a subobject and all its bases, each once, in inheritance graph order. */
 export function partsWithin(top: Subobject, found = new Set<Subobject>()): Set<Subobject> {
   if (found.has(top)) return found;
   found.add(top);
@@ -60,7 +63,7 @@ export function primaryOf(part: Subobject): Subobject | undefined {
   return [...partsWithin(part)].find(({ info, isVirtual }) => isVirtual && info === primary.base);
 }
 
-/** A subobject, its primary base, that one's, and so on. */
+/** Returns a subobject, its primary base, the primary base of that, and so on. */
 export function primaryChain(part: Subobject): Subobject[] {
   const primary = primaryOf(part);
   return primary ? [part, ...primaryChain(primary)] : [part];
@@ -71,7 +74,10 @@ export interface Overrider {
   readonly part: Subobject;
 }
 
-/** For the function with a key that `declaring` declares. */
+/**
+ * Finds the final overrider of a function that `declaring` declares. The candidates are the subobjects that contain
+ * `declaring` and declare the same key, and the one that contains all the others overrides them.
+ */
 export function finalOverrider(top: Subobject, declaring: Subobject, key: string): Overrider {
   const candidates = [...partsWithin(top)].flatMap((part) => {
     const method = part.info.virtuals.get(key);

@@ -1,15 +1,27 @@
-/** Where the words of a class's virtual tables lie, by the Itanium ABI (2.5 and 2.6). */
+/**
+ * Computes the layout of a class's vtables and of its VTT, by the Itanium ABI (2.5 and 2.6).
+ *
+ * A class has one vtable for each vtable pointer in a complete object, and they form one group. A pointer points at its
+ * table's first function slot. Before that slot lie the type's descriptor, the offset to the top of the object, and
+ * then the offsets of virtual bases and virtual calls. A primary base shares its derived class's pointer, so its table
+ * must be a part of the derived class's table, with each word at the same index. That holds because both directions
+ * only grow outwards: the slots start with the primary base's slots, and `offsetWords` walks the chain of primary bases
+ * from the innermost.
+ */
 import type { Type } from "../../../model/types.ts";
 import { ClassInfo } from "../entities.ts";
 import { partsWithin, primaryChain, primaryOf, subobjectsOf, type Subobject } from "./subobjects.ts";
 
-/** By their places before the slots. The offsets go on downwards. */
+/** The indexes of the words before the first slot. The further offsets continue downwards from `offsets`. */
 export const WORDS = { typeInfo: -1, offsetToTop: -2, offsets: -3 };
 
-/** A word before the slots: the way to a virtual base, or from a virtual base to the overrider of one of its functions. */
+/**
+ * A virtual base offset, or a virtual call offset, which leads from a virtual base to the overrider of one of its
+ * functions.
+ */
 export type OffsetWord = { readonly base: Subobject } | { readonly declaring: Subobject; readonly key: string };
 
-/** Those of a subobject's table, from the nearest the slots. Its primary base's come first, so that the table suits that too. */
+/** Returns the offset words of a subobject's vtable, starting with the one nearest the slots. */
 export function offsetWords(part: Subobject): OffsetWord[] {
   const words: OffsetWord[] = [];
   const addFunctions = (declaring: Subobject): void => {
@@ -39,11 +51,11 @@ export function virtualBaseWord(info: ClassInfo, base: Type): number {
 export interface Table {
   readonly part: Subobject;
   readonly offsets: readonly OffsetWord[];
-  /** Where its slots start in the group, in bytes. */
+  /** The position of the table's first slot in the group, in bytes. */
   readonly start: number;
 }
 
-/** The tables of a class and its bases, in the order of their group. */
+/** Returns the vtables of a class and its bases, in the order of their group. */
 export function tablesOf(top: Subobject): Table[] {
   const parts: Subobject[] = [];
   const addWithin = (part: Subobject): void => {
@@ -67,7 +79,10 @@ export function tablesOf(top: Subobject): Table[] {
   });
 }
 
-/** An entry in the table of tables: the table of the subobject at `part`, while the class at `top` is being constructed. */
+/**
+ * An entry of the VTT. It points to the vtable that the subobject `part` has while the class `top` is being
+ * constructed.
+ */
 export interface TableEntry {
   readonly top: Subobject;
   readonly part: Subobject;
@@ -75,7 +90,7 @@ export interface TableEntry {
 
 const hasVirtualBases = ({ info }: Subobject): boolean => info.virtualBases.length > 0;
 
-/** The entries that the constructor of the class at `top` reads when that is a base. */
+/** Returns the sub-VTT that the base-object constructor of the class `top` reads. */
 export function entriesFor(top: Subobject): TableEntry[] {
   const nested = top.bases.filter((base) => !base.isVirtual && hasVirtualBases(base)).flatMap(entriesFor);
   const viaVirtual = new Set(
@@ -87,7 +102,7 @@ export function entriesFor(top: Subobject): TableEntry[] {
   return [{ top, part: top }, ...nested, ...secondary.map((part) => ({ top, part }))];
 }
 
-/** A whole object's table of tables has its virtual bases' entries too. */
+/** Returns the VTT of a complete object, which also holds the sub-VTTs of its virtual bases. */
 export function allEntries(top: Subobject): TableEntry[] {
   const virtualBases = [...partsWithin(top)].filter((part) => part.isVirtual && hasVirtualBases(part));
   return [top, ...virtualBases].flatMap(entriesFor);

@@ -1,21 +1,20 @@
-/** Virtual tables as data, and the functions in them that adjust `this`. */
+/** Emits vtables and VTTs as data, and the thunks in them that adjust `this`. */
 import type { Span } from "../../../../source/text.ts";
-import { addressOf, dereference, load, variableExpr } from "../../../model/build.ts";
+import { addressOf, variableExpr } from "../../../model/build.ts";
 import type { Constant } from "../../../model/constants.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import type { Type } from "../../../model/types.ts";
 import { implicitFunction } from "../../declarations/functions.ts";
 import { holding } from "../../expressions/operators.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { register, useFunction } from "../declarations/usage.ts";
 import { about, ClassInfo, classOf, type Slot } from "../entities.ts";
-import { callFunction } from "../expressions/calls.ts";
-import { displaced, pointerToBase, toBase } from "../expressions/casts.ts";
+import { addressWord, fillTable, generatedTable, generatedVariable, numberWord } from "../generated.ts";
 import { mangleFunction, mangleType } from "../mangle.ts";
 import { apart, instantiating } from "../state.ts";
-import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
+import { displaced, pointerToBase, tableWord, toBase } from "./bases.ts";
+import { isClassDefinedElsewhere } from "./members.ts";
 import { finalOverrider, partsWithin, primaryChain, subobjectsOf, type Subobject } from "./subobjects.ts";
 import {
   allEntries,
@@ -26,35 +25,11 @@ import {
   type OffsetWord,
   type TableEntry,
 } from "./table-layout.ts";
-import { fillTable, generatedTable, generatedVariable, typeInfoVariable } from "./type-info.ts";
+import { typeInfoVariable } from "./type-info.ts";
 import { deletingVariant, variantOf } from "./variants.ts";
 import { keyFunction, resultPath } from "./virtuals.ts";
 
 const { voidPointerType } = types;
-
-export const addressWord = (target: Variable | FunctionSymbol, offset = 0): Constant => ({
-  kind: "address",
-  target,
-  offset,
-});
-export const numberWord = (value: number): Constant => ({ kind: "integer", value: BigInt.asUintN(64, BigInt(value)) });
-
-export const wordAt = (start: Expr, index: number, type: Type): Expr =>
-  load(dereference(displaced(start, 8 * index, types.pointerTo(type))));
-
-/** A word of the table of the object that a pointer points to. */
-export function tableWord(pointer: Expr, index: number, type: Type): Expr {
-  return wordAt(wordAt(pointer, 0, voidPointerType), index, type);
-}
-
-/** The address of a virtual base of the object that a pointer points to. The pointer is used twice. */
-export function virtualBaseAt(pointer: Expr, info: ClassInfo, base: Type): Expr {
-  return displaced(
-    pointer,
-    tableWord(pointer, virtualBaseWord(info, base.unqualified), types.longType),
-    types.pointerTo(base),
-  );
-}
 
 const mangledNumber = (number: number): string => `${number < 0 ? "n" : ""}${Math.abs(number)}_`;
 
@@ -71,8 +46,8 @@ function mangledResultMove({ type }: FunctionSymbol, path: readonly types.Field[
 }
 
 /**
- * Returns what a slot holds for a function. That is a thunk if `this` must move, first by a distance and then by the one in a word
- * of the table there, or if the result must be converted to a base.
+ * Returns the function that a slot holds for `target`. That is a thunk if `this` must be adjusted, first by `distance`
+ * and then by the virtual call offset in `word`, or if a covariant result must be converted to a base.
  */
 function thunkTo(sema: Sema, target: FunctionSymbol, slot: Slot, distance: number, word?: number): FunctionSymbol {
   const path = resultPath(target, slot);
@@ -98,11 +73,16 @@ function thunkTo(sema: Sema, target: FunctionSymbol, slot: Slot, distance: numbe
   return variantOf(sema, target, {
     linkName: `_ZT${moves}${name.slice("_Z".length)}`,
     type: path && types.functionOf(result, parameters, variadic),
-    call: (self, given, span) => [converted(callFunction(sema, target, [adjusted(self), ...given], span))],
+    call: (self, given, span) => [
+      converted(sema.cppRecursion.callFunction(sema, target, [adjusted(self), ...given], span)),
+    ],
   });
 }
 
-/** What fills one slot of a subobject's table, and the function that it leads to. */
+/**
+ * Finds the final overrider for one slot of a subobject's vtable. `make` creates the function or thunk that fills the
+ * slot.
+ */
 function entryFor(
   sema: Sema,
   top: Subobject,
@@ -126,7 +106,10 @@ function entryFor(
   return { method, make };
 }
 
-/** Those that a class's own tables have for one of its functions. Other files expect them where the function is defined. */
+/**
+ * Returns the thunks that a class's vtables hold for one of its functions. Other files expect them beside the
+ * function's definition.
+ */
 export function thunksOf(sema: Sema, info: ClassInfo, method: FunctionSymbol): FunctionSymbol[] {
   const top = subobjectsOf(info);
   const declaring = [...partsWithin(top)].filter((part) => part.info.isDynamic && !part.isPrimary);
@@ -150,13 +133,16 @@ function wordsOf(sema: Sema, top: Subobject, span: Span): Constant[] {
   ]);
 }
 
-/** Whether another file has a class's tables. That is known only at the end, since its key function may come later. */
+/**
+ * Tests whether another file defines a class's vtables. A true answer is final only at the end of the unit, since the
+ * key function may be defined later.
+ */
 function hasTablesElsewhere(info: ClassInfo): boolean {
   const key = keyFunction(info);
   return key ? !key.definition && !about(key).define : isClassDefinedElsewhere(info);
 }
 
-/** A table that is defined here unless another file has it. */
+/** Returns the variable for one of a class's tables, and defines it unless another file does. */
 function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, words: () => Constant[]): Variable {
   const { name, internal } = mangleType(sema, info.type);
   return generatedVariable(
@@ -167,15 +153,16 @@ function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, wor
     (variable) => {
       variable.readOnly = true;
       const fill = (): void => fillTable(variable, internal, apart(sema, info.scope, words));
-      const fillIfOurs = (): void =>
-        void (hasTablesElsewhere(info) || instantiating(sema, info.scope, span, () => quoted(info.type), fill));
+      const fillIfOurs = (): void => {
+        if (!hasTablesElsewhere(info)) instantiating(sema, info.scope, span, () => quoted(info.type), fill);
+      };
       if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfOurs);
       else fill();
     },
   );
 }
 
-/** The address that the subobject at an offset points to, in a group of tables. */
+/** Returns the value of the vtable pointer of the subobject at an offset, as an address in a group of vtables. */
 function pointInto(group: Variable, top: Subobject, offset: number): Constant & { kind: "address" } {
   return {
     kind: "address",
@@ -188,7 +175,7 @@ function virtualTables(sema: Sema, info: ClassInfo, span: Span): Variable {
   return classTable(sema, info, "_ZTV", span, () => wordsOf(sema, subobjectsOf(info), span));
 }
 
-/** What the subobject at an offset in a whole object points to. */
+/** Returns the value of the vtable pointer of the subobject at an offset in a complete object. */
 export function tablePointer(sema: Sema, info: ClassInfo, offset: number, span: Span): Expr {
   const group = virtualTables(sema, info, span);
   return displaced(
@@ -198,13 +185,13 @@ export function tablePointer(sema: Sema, info: ClassInfo, offset: number, span: 
   );
 }
 
-/** The ABI's VTT, from which the constructors and destructors of a class's bases take their tables. */
+/** Returns the VTT, from which the constructors and destructors of a class's bases take their vtables. */
 export function tableOfTables(sema: Sema, whole: ClassInfo, span: Span): Variable {
   const { name, internal } = mangleType(sema, whole.type);
   const entry = ({ top: { info, offset }, part }: TableEntry): Constant => {
     const top = subobjectsOf(info, whole, offset);
     if (info === whole) return pointInto(virtualTables(sema, whole, span), top, part.offset);
-    // Only this table leads to one for a base under construction, so that need not be as another compiler's is.
+    // Only this VTT refers to a construction vtable, so its name and layout need not match another compiler's.
     const linkName = `_ZTC${name}${offset}_${mangleType(sema, info.type).name}.tables`;
     return pointInto(
       generatedTable(sema, linkName, internal, span, () => wordsOf(sema, top, span)),

@@ -9,31 +9,28 @@ import * as types from "../../../model/types.ts";
 import { CONSTEXPR, INLINE, VIRTUAL } from "../../declarations/specifiers.ts";
 import { Sema } from "../../sema.ts";
 import { expressionStatement } from "../../statements/statements.ts";
-import { forwardedParameters, synthesize } from "../declarations/bodies.ts";
 import { ensureDefined, register, useFunction } from "../declarations/usage.ts";
-import { about, functions } from "../entities.ts";
-import { deallocate } from "../expressions/allocation.ts";
-import { callFunction } from "../expressions/calls.ts";
+import { about, functions, ownerOf } from "../entities.ts";
+import { forwardedParameters } from "../expressions/objects.ts";
 import { mangleFunction } from "../mangle.ts";
-import { thunksOf } from "./tables.ts";
 import { pureMethod } from "./virtuals.ts";
 
 interface Variant {
   readonly linkName: string;
   readonly type?: types.FunctionType;
-  /** Gives what it evaluates in turn, and returns the last of. Undefined if it is defined in another file. */
+  /** Returns the expressions that the variant evaluates in turn. The last one is its result. */
   call(self: Expr, given: Expr[], span: Span): Expr[];
   readonly isDefinedHere?: () => boolean;
 }
 
-/** A function of the ABI that is defined in terms of another. */
+/** Declares a function that the ABI derives from another, and defines it when it is needed. */
 export function variantOf(
   sema: Sema,
   original: FunctionSymbol,
   { linkName, type = original.type, call, isDefinedHere }: Variant,
 ): FunctionSymbol {
-  const known = sema.cppState.generated.get(linkName);
-  if (known?.kind === "function") return known;
+  const existing = sema.cppState.generated.get(linkName);
+  if (existing?.kind === "function") return existing;
   register(sema, original);
   const linkage = original.linkage === "internal" ? "internal" : "shared";
   const symbol: FunctionSymbol = {
@@ -54,7 +51,9 @@ export function variantOf(
     });
     return [...steps, { kind: "return", span, value }];
   };
-  const define = (): void => void (isDefinedHere?.() !== false && synthesize(sema, symbol, build));
+  const define = (): void => {
+    if (!isDefinedHere || isDefinedHere()) sema.cppRecursion.synthesize(sema, symbol, build);
+  };
   const { home, role, key, signature, flags } = about(original);
   functions.set(symbol, {
     home,
@@ -70,7 +69,10 @@ export function variantOf(
   return symbol;
 }
 
-/** Whether a function is a constructor or destructor that differs for a base. Its own symbol is then the whole object's. */
+/**
+ * Tests whether a constructor or destructor has distinct base-object and complete-object forms. Its own symbol is then
+ * the complete-object one.
+ */
 export function hasBaseVariant(symbol: FunctionSymbol): boolean {
   const { role, home } = about(symbol);
   return (role === "constructor" || role === "destructor") && home.sharesBases === true;
@@ -80,7 +82,7 @@ function withTables({ result, parameters, variadic }: types.FunctionType): types
   return types.functionOf(result, parameters.toSpliced(1, 0, types.voidPointerType), variadic);
 }
 
-/** The function that has the body of both variants. */
+/** Declares the function that holds the body for both forms of a constructor or destructor. */
 export function sharedBodyOf(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
   const info = about(symbol);
   register(sema, symbol);
@@ -98,14 +100,16 @@ export function sharedBodyOf(sema: Sema, symbol: FunctionSymbol): FunctionSymbol
   return shared;
 }
 
-/** For a class with virtual bases: what constructs or destroys it as a base. Its second parameter is the base's tables. */
+/** Returns the base-object constructor or destructor of a class with virtual bases. Its second parameter is the VTT. */
 export function baseVariant(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
   const info = about(symbol);
   register(sema, symbol);
   return variantOf(sema, symbol, {
     linkName: symbol.linkName.startsWith("_Z") ? mangleFunction(sema, symbol, 2).name : `${symbol.linkName}.base`,
     type: withTables(symbol.type),
-    call: (self, given, span) => [callFunction(sema, info.sharedBody ?? symbol, [self, ...given], span)],
+    call: (self, given, span) => [
+      sema.cppRecursion.callFunction(sema, info.sharedBody ?? symbol, [self, ...given], span),
+    ],
     isDefinedHere() {
       ensureDefined(sema, symbol, symbol.span);
       return info.sharedBody !== undefined;
@@ -113,21 +117,24 @@ export function baseVariant(sema: Sema, symbol: FunctionSymbol): FunctionSymbol 
   });
 }
 
-/** Without virtual bases a whole object needs nothing more than a base does, and the function's own symbol is the base's. */
+/**
+ * Returns the complete-object form for a class without virtual bases. It only calls the base-object form, which is the
+ * function's own symbol.
+ */
 function wholeVariant(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
   return variantOf(sema, symbol, {
     linkName: mangleFunction(sema, symbol, 1).name,
-    call: (self, given, span) => [callFunction(sema, symbol, [self, ...given], span)],
+    call: (self, given, span) => [sema.cppRecursion.callFunction(sema, symbol, [self, ...given], span)],
   });
 }
 
 export function deletingVariant(sema: Sema, destructor: FunctionSymbol): FunctionSymbol {
-  const { type } = about(destructor).home.owner!;
+  const { type } = ownerOf(about(destructor));
   return variantOf(sema, destructor, {
     linkName: mangleFunction(sema, destructor, 0).name,
     call: (self, _, span) => [
-      callFunction(sema, destructor, [self], span),
-      deallocate(sema, type, self, integerExpr(sizeOf(type), types.sizeType, span), false),
+      sema.cppRecursion.callFunction(sema, destructor, [self], span),
+      sema.cppRecursion.deallocate(sema, type, self, integerExpr(sizeOf(type), types.sizeType, span), false),
     ],
   });
 }
@@ -135,7 +142,7 @@ export function deletingVariant(sema: Sema, destructor: FunctionSymbol): Functio
 /** Defines the other symbols that files from other compilers expect beside a member function. */
 export function exportVariants(sema: Sema, symbol: FunctionSymbol): void {
   const { role, flags, home } = about(symbol);
-  const variants = flags & VIRTUAL && home.owner ? thunksOf(sema, home.owner, symbol) : [];
+  const variants = flags & VIRTUAL && home.owner ? sema.cppRecursion.thunksOf(sema, home.owner, symbol) : [];
   if (role === "constructor" || role === "destructor")
     variants.push((hasBaseVariant(symbol) ? baseVariant : wholeVariant)(sema, symbol));
   if (role === "destructor" && flags & VIRTUAL) variants.push(deletingVariant(sema, symbol));
@@ -145,7 +152,10 @@ export function exportVariants(sema: Sema, symbol: FunctionSymbol): void {
   }
 }
 
-/** A library need not export what constructs or destroys a class as a base, unless it is meant to be one. */
+/**
+ * Redirects calls into a library to the complete-object constructors and destructors of each class that is not used as
+ * a base. The library need not export the base-object ones.
+ */
 export function callWholeVariants(sema: Sema): void {
   for (const symbol of sema.symbols) {
     if (symbol.kind !== "function" || symbol.definition || !symbol.fromSystemHeader) continue;

@@ -7,9 +7,8 @@ import * as types from "../../../model/types.ts";
 import { CONSTEXPR, INLINE, VIRTUAL } from "../../declarations/specifiers.ts";
 import { subscript } from "../../expressions/operators.ts";
 import { quoted, Sema } from "../../sema.ts";
-import { about, ClassInfo, classOf, lineage, pathToBase, type Slot } from "../entities.ts";
+import { about, ClassInfo, classOf, lineage, ownerOf, pathToBase, type Slot } from "../entities.ts";
 import { argumentsKey, typeArgument } from "../templates/dependent.ts";
-import { destructorOf } from "./special-members.ts";
 import { finalOverrider, partsWithin, subobjectsOf } from "./subobjects.ts";
 
 function slotKey(symbol: FunctionSymbol): string {
@@ -20,20 +19,26 @@ function slotKey(symbol: FunctionSymbol): string {
 
 const DESTRUCTOR_KEY = "~()0";
 
-/** The bases through which an overrider's covariant result is converted for a slot, if that moves the pointer. */
+/**
+ * Returns the path of bases that converts an overrider's covariant result for a slot, if the conversion moves the
+ * pointer.
+ */
 export function resultPath(method: FunctionSymbol, { result }: Slot): types.Field[] | undefined {
   const own = method.type.result;
   const path = own.kind === "pointer" && result.kind === "pointer" ? pathToBase(own.target, result.target) : undefined;
   return path?.some(({ offset, virtual }) => offset > 0 || virtual) ? path : undefined;
 }
 
-/** A function has a new slot unless the primary base has one for it, whose result needs no adjustment. */
+/**
+ * Finds a class's virtual functions and assigns their slots. A function reuses a slot of the primary base unless its
+ * result needs adjusting there.
+ */
 export function findVirtuals(sema: Sema, info: ClassInfo): void {
   if (!info.isDynamic) return;
   const ancestors = lineage(info).slice(1);
   const destroys = ancestors.some(({ virtuals }) => virtuals.has(DESTRUCTOR_KEY));
   info.slots = [...(info.primary?.base.slots ?? [])];
-  for (const method of new Set([...info.methods, ...(destroys ? [destructorOf(sema, info)] : [])])) {
+  for (const method of new Set([...info.methods, ...(destroys ? [sema.cppRecursion.destructorOf(sema, info)] : [])])) {
     const own = about(method);
     if (own.role === "function" || own.role === "constructor") continue;
     const key = slotKey(method);
@@ -49,7 +54,7 @@ export function findVirtuals(sema: Sema, info: ClassInfo): void {
 
 const pureMethods = new WeakMap<ClassInfo, FunctionSymbol | undefined>();
 
-/** One that nothing overrides, which makes the class abstract. */
+/** Returns a pure virtual function that nothing overrides, if the class is abstract. */
 export function pureMethod(info: ClassInfo | undefined): FunctionSymbol | undefined {
   if (!info?.isPolymorphic) return undefined;
   if (pureMethods.has(info)) return pureMethods.get(info);
@@ -72,7 +77,10 @@ export function checkNotAbstract(sema: Sema, type: types.Type, span: Span): void
     ]);
 }
 
-/** The file that defines this function defines the class's tables too. Without one, each file that needs them does. */
+/**
+ * Returns a class's key function. The file that defines it also defines the vtables. Without one, each file that needs
+ * them does.
+ */
 export function keyFunction({ templated, virtuals }: ClassInfo): FunctionSymbol | undefined {
   const isKey = (method: FunctionSymbol): boolean => {
     const { pure, deleted, defaulted, flags } = about(method);
@@ -81,18 +89,18 @@ export function keyFunction({ templated, virtuals }: ClassInfo): FunctionSymbol 
   return templated ? undefined : [...virtuals.values()].find(isKey);
 }
 
-/** A virtual function's place in its own class's table. */
+/** Returns the index of a virtual function's slot in the vtable of its own class. */
 export function slotIndex(method: FunctionSymbol, deleting = false): number {
   const key = slotKey(method);
   return Math.max(
-    about(method).home.owner!.slots.findIndex(
+    ownerOf(about(method)).slots.findIndex(
       (slot) => slot.key === key && !slot.deleting !== deleting && !resultPath(method, slot),
     ),
     0,
   );
 }
 
-/** `self` points to an object of the method's own class. */
+/** Loads a virtual function from the vtable. `self` points to an object of the class that declares the function. */
 export function virtualCallee(sema: Sema, self: Expr, method: FunctionSymbol, deleting = false): VirtualCallee {
   const index = slotIndex(method, deleting);
   const table = load(dereference(convert(self, types.pointerTo(types.pointerTo(types.pointerTo(method.type))))));

@@ -1,5 +1,5 @@
 /** Structured bindings. Each name is a reference to a part of one hidden variable. */
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { Span } from "../../../../source/text.ts";
 import { integerExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
@@ -14,21 +14,21 @@ import { subscript } from "../../expressions/operators.ts";
 import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, STATIC } from "../../declarations/specifiers.ts";
-import { callSet, methodsOf } from "../expressions/calls.ts";
-import { toBase } from "../expressions/casts.ts";
-import { standardEntity } from "../lookup.ts";
+import { toBase } from "../classes/bases.ts";
+import { methodsOf, ownFields } from "../classes/members.ts";
+import { callSet } from "../expressions/calls.ts";
+import { standardEntity } from "../scopes.ts";
 import { instantiateType } from "../templates/class-templates.ts";
-import { ownFields } from "../classes/constructors.ts";
 import { typeArgument } from "../templates/dependent.ts";
 import { classOf, lineage, type TemplateArgument } from "../entities.ts";
 import { copyOf, type Initializer } from "../overloading/initialization.ts";
 import { variableValue } from "../expressions/names.ts";
 import { defineAutomatic } from "./initializers.ts";
 import { bindingTypes } from "./specifiers.ts";
-import { defineUnnamedStatic } from "./variables.ts";
+import { defineUnnamedStatic } from "./statics.ts";
 
-/** The value of `std::tuple_size` for a type that has one. */
-function tupleSize(sema: Sema, type: types.Type, node: SyntaxNode): number | undefined {
+/** Returns the value of `std::tuple_size` for a type that has one. */
+function tupleSize(sema: Sema, type: types.Type, node: Span): number | undefined {
   const template = standardEntity(sema, "tuple_size");
   const info =
     template?.kind === "class-template"
@@ -41,7 +41,7 @@ function tupleSize(sema: Sema, type: types.Type, node: SyntaxNode): number | und
 }
 
 /** Returns `std::tuple_element` for one index of a type, with the type's qualifiers. */
-function tupleElement(sema: Sema, type: types.Type, index: TemplateArgument, node: SyntaxNode): types.Type | undefined {
+function tupleElement(sema: Sema, type: types.Type, index: TemplateArgument, node: Span): types.Type | undefined {
   const template = standardEntity(sema, "tuple_element");
   if (template?.kind !== "class-template") return undefined;
   const info = classOf(instantiateType(sema, template, [index, typeArgument(type.unqualified)], node));
@@ -58,7 +58,7 @@ interface Part {
 }
 
 /** Returns the parts of an object. `isLvalue` says whether `get` receives the object as an lvalue or as an xvalue. */
-function partsOf(sema: Sema, whole: Expr, isLvalue: boolean, node: SyntaxNode): Part[] | undefined {
+function partsOf(sema: Sema, whole: Expr, isLvalue: boolean, node: Span): Part[] | undefined {
   const { type } = whole;
   if (type.kind === "array") {
     return Array.from({ length: type.length ?? 0 }, (_, at) => ({

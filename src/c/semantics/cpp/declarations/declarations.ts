@@ -1,17 +1,13 @@
 /** The items of a namespace, a class or a block that declare something. */
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { known } from "../../../../source/invariant.ts";
 import { variableExpr } from "../../../model/build.ts";
 import type { Stmt } from "../../../model/statements.ts";
-import { voidType, type Type } from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
 import { declaratorsOf, declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { HINTS } from "../../../syntax/hints.ts";
-import {
-  declareTypedef,
-  fileAssembly,
-  readDeclared,
-  staticAssertion,
-  type Declared,
-} from "../../declarations/declarations.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
+import { declareTypedef, fileAssembly, staticAssertion, type Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
 import { attributedType, attributesAmong, NO_ATTRIBUTES } from "../../declarations/attributes.ts";
@@ -21,90 +17,32 @@ import { memberPaths, selectField } from "../../expressions/members.ts";
 import { declareName } from "../../expressions/names.ts";
 import { once } from "../../readings.ts";
 import { anonymousMember } from "../../declarations/records.ts";
-import { Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXTERN, FRIEND, readSpecifiers, STATIC, TYPEDEF, type Specifiers } from "../../declarations/specifiers.ts";
-import { declareAnonymousMember, declareDataMember } from "../classes/classes.ts";
-import { enumerations, infoOf, type Access } from "../entities.ts";
+import { accessOf, declareAnonymousMember, declareDataMember } from "../classes/classes.ts";
+import { aboutEnumeration, infoOf, type DeclaratorOwner } from "../entities.ts";
 import { defaultInitialize } from "../overloading/initialization.ts";
+import { declaringScope, isName, nameKey } from "../scopes.ts";
 import { explicitInstantiation } from "../templates/explicit-instances.ts";
 import { newGuide } from "../templates/guides.ts";
+import { inventedParameters } from "../templates/syntax.ts";
+import { misreadAsParameters, readQualifiedDeclared, scopeAfter } from "./declarators.ts";
 import { declareCppFunction } from "./functions.ts";
-import { declaringScope, isName, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
+import { natureOf } from "../lookup.ts";
 import { defineAutomatic } from "./initializers.ts";
 import { namespaceAlias, namespaceDefinition, usingDeclaration } from "./namespaces.ts";
 import { declareTemplate, noteFriend, templateDeclaration } from "../templates/templates.ts";
-import { inventedParameters } from "./parameters.ts";
 import { initializeStatic } from "./statics.ts";
 import { declareCppVariable } from "./variables.ts";
 import { putOff } from "./waiting.ts";
 
-/** Where no expression can stand, the parser takes these for names. */
-const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl"]);
-
-/** The first parameter list of a declarator that is really a list of arguments. */
-export function misreadAsParameters(sema: Sema, declarator: SyntaxNode | undefined): SyntaxNode | undefined {
-  const isExpression = (parameter: SyntaxNode): boolean => {
-    const type = parameter.field("type");
-    const inner = parameter.field("declarator");
-    if (!type || type.start !== parameter.start) return misreadAsParameters(sema, inner) !== undefined;
-    const nature = PREFIX_KEYWORDS.has(type.text) ? "value" : natureOf(sema, type);
-    if (nature === "type") return misreadAsParameters(sema, inner) !== undefined;
-    return nature === "value" || (sema.body !== undefined && inner?.kind !== "identifier");
-  };
-  for (let node = declarator; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
-    const list = node.kind === "function_declarator" ? node.field("parameters") : undefined;
-    if (list?.children.some(isExpression)) return list;
-  }
-  return undefined;
-}
-
-/** After a qualified name, names are looked up in its scope, though a template's parameters still come first. */
-export function scopeAfter(sema: Sema, name: SyntaxNode | undefined): Scope {
-  const target = name?.kind === "qualified_name" ? resolveQualifier(sema, name) : undefined;
-  if (!(target instanceof Scope)) return sema.scope;
-  const moved = (scope: Scope): Scope =>
-    scope.kind === "template"
-      ? Object.assign(new Scope("template", moved(scope.parent!)), { names: scope.names })
-      : target;
-  return moved(sema.scope);
-}
-
-export function readQualifiedDeclared(
-  sema: Sema,
-  whole: SyntaxNode,
-  specifiers: Specifiers,
-  owner: SyntaxNode,
-): Declared {
-  const name = declaredName(owner.field("declarator"));
-  return sema.within(scopeAfter(sema, name), () => {
-    const last = name && lastComponent(name);
-    const type = specifiers.typed
-      ? specifiers.type
-      : last?.kind === "conversion_name"
-        ? typeName(sema, last.first!)
-        : voidType;
-    const special =
-      !last ||
-      last.kind !== "identifier" ||
-      last.text === declaringScope(sema.scope).owner?.name ||
-      /->/.test(owner.text);
-    if (!specifiers.typed && !special && !sema.incomplete)
-      sema.error("syntax", name, `${quoted(name.text)} needs a type before it`);
-    return readDeclared(sema, whole, { ...specifiers, type, typed: true }, owner);
-  });
-}
-
 /** A typedef gives a class or an enumeration that has no name its name for linkage. */
 function nameForLinkage(type: Type, name: string): void {
-  const info =
-    type.kind === "record"
-      ? infoOf(type)
-      : type.kind === "integer" && type.enumeration
-        ? enumerations.get(type.enumeration)
-        : undefined;
-  if (info && info.name === undefined && !("closure" in info && info.closure))
-    Object.assign(info, { name, ordinal: 0 });
+  if (type.kind === "integer" && type.enumeration) aboutEnumeration(type.enumeration).name ??= name;
+  const info = type.kind === "record" ? infoOf(type) : undefined;
+  if (!info || info.name !== undefined || info.closure) return;
+  info.name = name;
+  info.ordinal = 0;
 }
 
 function declareAlias(sema: Sema, declared: Declared): void {
@@ -112,7 +50,7 @@ function declareAlias(sema: Sema, declared: Declared): void {
   sema.within(declaringScope(sema.scope), () => declareTypedef(sema, declared));
 }
 
-function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Specifiers, out: Stmt[]): void {
+function withoutDeclarators(sema: Sema, node: Syntax.Declaration, { type, flags }: Specifiers, out: Stmt[]): void {
   if (type.kind !== "record" || flags & TYPEDEF || anonymousMember(node, type, NO_ATTRIBUTES).length === 0) return;
   const { owner } = declaringScope(sema.scope);
   if (owner) return declareAnonymousMember(sema, owner, type, node);
@@ -128,16 +66,19 @@ function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Speci
   }
 }
 
-/** What can be read as parameters is parameters (C++20 9.3.2). Gives the declarators anew, if one was read with arguments instead. */
+/**
+ * Applies the rule that whatever can be a parameter list is one (C++20 9.3.2). If the declarator at `at` was parsed
+ * with arguments instead, this parses the declaration again and returns its declarators.
+ */
 function asFunctionIfItCanBe(
   sema: Sema,
-  node: SyntaxNode,
+  node: Syntax.Node,
   at: number,
   hints: [number, number][],
-): SyntaxNode[] | undefined {
+): Syntax.InitDeclarator[] | undefined {
   const owner = declaratorsOf(node).at(at);
   const list = owner?.field("arguments");
-  let leftmost = list?.kind === "argument_list" ? list.first : undefined;
+  let leftmost: Syntax.Node | undefined = list?.kind === "argument_list" ? list.first : undefined;
   while (leftmost && !isName(leftmost) && leftmost.first?.start === leftmost.start) leftmost = leftmost.first;
   if (
     !list ||
@@ -153,20 +94,20 @@ function asFunctionIfItCanBe(
 }
 
 /** A friend with a qualified name or a template's arguments has been declared already, so only its access matters. */
-function namesEarlierFriend(owner: SyntaxNode): boolean {
+function namesEarlierFriend(owner: Syntax.Node): boolean {
   const kind = declaredName(owner.field("declarator"))?.kind;
   return !owner.field("body") && (kind === "qualified_name" || kind === "template_id");
 }
 
 function simpleDeclaration(
   sema: Sema,
-  node: SyntaxNode,
+  node: Syntax.Node,
   out: Stmt[],
-  whole: SyntaxNode,
+  whole: Syntax.Node,
   specializing: boolean,
   flags: number,
 ): void {
-  let declarators = node.kind === "function_definition" ? [node] : declaratorsOf(node);
+  let declarators: DeclaratorOwner[] = node.kind === "function_definition" ? [node] : declaratorsOf(node);
   const { children } = node;
   if (noteFriend(sema, node) && declarators.every(namesEarlierFriend)) return;
   const invented =
@@ -177,7 +118,7 @@ function simpleDeclaration(
   const read = readSpecifiers(sema, children, declarators.length === 0);
   const specifiers = { ...read, flags: read.flags | flags };
   const { owner: within } = declaringScope(sema.scope);
-  if (declarators.length === 0) withoutDeclarators(sema, node, specifiers, out);
+  if (node.kind === "declaration" && declarators.length === 0) withoutDeclarators(sema, node, specifiers, out);
   const hints: [number, number][] = [];
   for (let at = 0; at < declarators.length; at++) {
     declarators = asFunctionIfItCanBe(sema, node, at, hints) ?? declarators;
@@ -202,68 +143,60 @@ function simpleDeclaration(
       if (guided && guided.kind === "class-template")
         guided.guides.push(newGuide(guided, { parameters: [], node, scope: sema.scope, whole }));
       else declareCppFunction(sema, declared, owner, specializing);
-    } else if (owner === node) sema.error("syntax", declared.name, `expected ';' after ${quoted(declared.name.text)}`);
+    } else if (owner.kind === "function_definition")
+      sema.error("syntax", declared.name, `expected ';' after ${quoted(declared.name.text)}`);
     else if (within && !(declared.flags & (STATIC | FRIEND))) declareDataMember(sema, within, declared, owner);
     else
       declareCppVariable(sema, specializing ? { ...declared, flags: declared.flags | EXTERN } : declared, owner, out);
   }
 }
 
-function linkageSpecification(sema: Sema, node: SyntaxNode): void {
+function linkageSpecification(sema: Sema, node: Cpp.LinkageSpecification): void {
   const { frame } = sema;
   const outer = frame.cLinkage;
-  const body = node.field("body")!;
-  frame.cLinkage = node.first!.text === '"C"';
+  const body = node.field("body");
+  frame.cLinkage = node.field("value").text === '"C"';
   if (body.kind === "declaration_list") listedItems(sema, body.children);
   else if (body.kind === "template_declaration" || body.kind === "namespace_definition") cppItem(sema, body, []);
   else simpleDeclaration(sema, body, [], node, false, body.kind === "declaration" ? EXTERN : 0);
   frame.cLinkage = outer;
 }
 
-/** `whole` includes any template heads. `specializing` says that `template<>` stands before it. */
-export function cppItem(sema: Sema, node: SyntaxNode, out: Stmt[], whole = node, specializing = false): void {
+function aliasDeclaration(sema: Sema, node: Cpp.AliasDeclaration, whole: Syntax.Node): void {
+  const attributes = attributesAmong(sema, node.children);
+  const type = attributedType(sema, typeName(sema, node.field("type")), attributes);
+  const name = node.field("name");
+  declareAlias(sema, { name, type, parameters: undefined, boundsQualifiers: 0, flags: TYPEDEF, attributes, whole });
+}
+
+/**
+ * Analyses one declaration. `whole` includes any template heads, and `specializing` says that `template<>` stands
+ * before it.
+ */
+export function cppItem(sema: Sema, node: Syntax.Node, out: Stmt[], whole = node, specializing = false): void {
   const outer = sema.frame.extents;
   sema.frame.extents = out;
   once(sema, () => {
-    switch (node.kind) {
-      case "declaration":
-      case "function_definition":
-        return simpleDeclaration(sema, node, out, whole, specializing, 0);
-      case "template_declaration":
-        return templateDeclaration(sema, node, whole);
-      case "template_instantiation":
-        return explicitInstantiation(sema, node);
-      case "alias_declaration": {
-        const attributes = attributesAmong(sema, node.children);
-        const declared = {
-          name: node.field("name")!,
-          type: attributedType(sema, typeName(sema, node.field("type")!), attributes),
-          parameters: undefined,
-          boundsQualifiers: 0,
-        };
-        return declareAlias(sema, { ...declared, flags: TYPEDEF, attributes, whole });
-      }
-      case "using_declaration":
-        return usingDeclaration(sema, node);
-      case "namespace_definition":
-        return namespaceDefinition(sema, node);
-      case "namespace_alias_definition":
-        return namespaceAlias(sema, node);
-      case "linkage_specification":
-        return linkageSpecification(sema, node);
-      case "static_assertion":
-        return staticAssertion(sema, node);
-      case "access_specifier":
-        return void (sema.scope.owner!.access = node.text as Access);
-      default:
-        return fileAssembly(sema, node);
-    }
+    if (node.kind === "declaration" || node.kind === "function_definition")
+      simpleDeclaration(sema, node, out, whole, specializing, 0);
+    else if (node.kind === "template_declaration") templateDeclaration(sema, node, whole);
+    else if (node.kind === "template_instantiation") explicitInstantiation(sema, node);
+    else if (node.kind === "alias_declaration") aliasDeclaration(sema, node, whole);
+    else if (node.kind === "using_declaration") usingDeclaration(sema, node);
+    else if (node.kind === "namespace_definition") namespaceDefinition(sema, node);
+    else if (node.kind === "namespace_alias_definition") namespaceAlias(sema, node);
+    else if (node.kind === "linkage_specification") linkageSpecification(sema, node);
+    else if (node.kind === "static_assertion") staticAssertion(sema, node);
+    else if (node.kind === "access_specifier")
+      known(sema.scope.owner, "the class around an access specifier").access = accessOf(node);
+    else if (node.kind === "asm_statement") fileAssembly(sema, node);
+    else sema.error("syntax", node, "expected a declaration");
   });
   sema.frame.extents = outer;
 }
 
-/** The items of a namespace or a class. Says whether they could all be read. */
-export function listedItems(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
+/** Analyses the items of a namespace or a class, and returns whether they were all free of syntax errors. */
+export function listedItems(sema: Sema, nodes: readonly Syntax.Node[]): boolean {
   let whole = true;
   for (const node of nodes) {
     if (node.kind === "pragma") pragmaOutsideBlocks(sema, node);

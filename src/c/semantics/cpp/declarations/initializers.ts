@@ -1,6 +1,5 @@
 /** A variable's initializer: the type that it gives to `auto`, the value that it builds, and the temporaries that it keeps. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { boolExpr, integerExpr, load, variableExpr } from "../../../model/build.ts";
 import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
@@ -8,6 +7,7 @@ import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
 import { walk } from "../../../model/walk.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { constantValue, dependsOnUnknown } from "../../constants/evaluate.ts";
 import { frozen } from "../../constants/frozen.ts";
 import { decltypeAutoType, hasPlaceholder, withCore } from "../../declarations/placeholders.ts";
@@ -19,27 +19,25 @@ import { choice, sequence } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { CONSTEXPR } from "../../declarations/specifiers.ts";
 import { completedBy, checkObjectType, isUnchanging } from "../../declarations/variables.ts";
-import { instantiateType } from "../templates/class-templates.ts";
+import { isUnknown } from "../expressions/objects.ts";
+import { standardEntity } from "../scopes.ts";
 import { deduceAuto } from "../templates/deduction.ts";
 import { typeArgument } from "../templates/dependent.ts";
 import { classOf } from "../entities.ts";
-import { withDeducedArguments } from "../templates/guides.ts";
-import { initializeObject, type Initializer } from "../overloading/initialization.ts";
-import { standardEntity } from "../lookup.ts";
-import { isUnknown } from "../overloading/overloads.ts";
+import type { Initializer } from "../overloading/initialization.ts";
 import { expand } from "../templates/packs.ts";
 import { declaredTypeOf } from "./specifiers.ts";
 import { destroy, extendLifetimes } from "../expressions/temporaries.ts";
 import { checkNotAbstract } from "../classes/virtuals.ts";
 
-/** `owner` has the initializer as its `value` or its `arguments`. */
-export function readInitializer(sema: Sema, owner: SyntaxNode): Initializer | undefined {
+/** Analyses the initializer that `owner` holds in its field `value` or `arguments`, if it has one. */
+export function readInitializer(sema: Sema, owner: Syntax.Node): Initializer | undefined {
   const [value, list] = [owner.field("value") ?? owner.field("right"), owner.field("arguments")];
-  if (value || list?.kind === "initializer_list")
-    return { style: value ? "equals" : "braces", operands: [fullOperand(sema, value ?? list!)] };
-  const read = (node: SyntaxNode): Operand[] =>
+  if (value) return { style: "equals", operands: [fullOperand(sema, value)] };
+  if (list?.kind === "initializer_list") return { style: "braces", operands: [fullOperand(sema, list)] };
+  const read = (node: Syntax.Node): Operand[] =>
     node.kind === "pack_expansion"
-      ? expand(sema, node.first!, () => fullOperand(sema, node.first!)).results
+      ? expand(sema, node.first, () => fullOperand(sema, node.first)).results
       : [fullOperand(sema, node)];
   return list && { style: "parentheses", operands: list.children.flatMap(read) };
 }
@@ -52,19 +50,19 @@ function deduceList(sema: Sema, declared: Type, list: Operand & { kind: "braces"
     "type" in first.value &&
     deduceAuto(sema, types.innermostElement(types.referent(declared)).unqualified, first.value);
   return element && template?.kind === "class-template"
-    ? withCore(declared, instantiateType(sema, template, [typeArgument(element)], list.span))
+    ? withCore(declared, sema.cppRecursion.instantiateType(sema, template, [typeArgument(element)], list.span))
     : undefined;
 }
 
-/** A declared type with its `auto`, or its class's template arguments, deduced. `written` is the initializer's syntax. */
+/** Deduces the `auto`, or the class template arguments, in a declared type. `written` is the initializer's syntax. */
 export function deducedType(
   sema: Sema,
   declared: Type,
   initializer: Initializer | undefined,
   span: Span,
-  written?: SyntaxNode,
+  written?: Syntax.Node,
 ): Type {
-  if (!hasPlaceholder(declared)) return withDeducedArguments(sema, declared, initializer, span);
+  if (!hasPlaceholder(declared)) return sema.cppRecursion.withDeducedArguments(sema, declared, initializer, span);
   const [first] = initializer?.operands ?? [];
   const given =
     initializer?.style === "braces" && first.kind === "braces"
@@ -80,7 +78,9 @@ export function deducedType(
   return type ?? sema.mistyped(span, "the declared type cannot be deduced from this initializer").type;
 }
 
-/** Notes the value of a variable that never changes. A number's is folded, so that reading it is no use of the variable. */
+/**
+ * Records the value of a variable that never changes. A number is folded, so that reading it does not use the variable.
+ */
 export function noteConstant(sema: Sema, variable: Variable, value: Expr): void {
   const { type } = variable;
   if (types.isReference(type) && constantValue(sema, value)) sema.constants.set(variable, value);
@@ -94,14 +94,17 @@ export function noteConstant(sema: Sema, variable: Variable, value: Expr): void 
   else if (constant || !types.isScalar(type) || dependsOnUnknown(sema, value)) sema.constants.set(variable, value);
 }
 
-/** Settles a variable's type, and gives what builds it. `keep` is given the temporaries that must last as long. */
+/**
+ * Completes a variable's type, and returns the expression that initializes it. `keep` receives each temporary whose
+ * lifetime is extended.
+ */
 export function valueFor(
   sema: Sema,
   variable: Variable,
   read: () => Initializer | undefined,
   keep: (temporary: TemporaryExpr) => Expr,
   flags: number,
-  written?: SyntaxNode,
+  written?: Syntax.Node,
 ): Expr | undefined {
   const { span } = variable;
   return fully(sema, () => {
@@ -112,7 +115,7 @@ export function valueFor(
     );
     if (variable.type.kind !== "array" || !initializer) checkObjectType(sema, variable);
     checkNotAbstract(sema, variable.type, span);
-    const value = initializeObject(sema, variable.type, initializer, span);
+    const value = sema.cppRecursion.initializeObject(sema, variable.type, initializer, span);
     if (value && !types.isComplete(variable.type)) variable.type = completedBy(variable.type, value);
     const kept = value && extendLifetimes(value, keep, types.isReference(variable.type));
     return (kept && flags & CONSTEXPR && types.isArithmetic(variable.type) && frozen(sema, kept)) || kept;
@@ -121,7 +124,10 @@ export function valueFor(
 
 function hasCall(expr: Expr): boolean {
   let found = false;
-  walk(expr, ({ kind }) => !(found ||= kind === "call" || kind === "builtin"));
+  walk(expr, ({ kind }) => {
+    found ||= kind === "call" || kind === "builtin";
+    return !found;
+  });
   return found;
 }
 
@@ -132,12 +138,12 @@ export function defineAutomatic(
   read: () => Initializer | undefined,
   out: Stmt[],
   flags = 0,
-  written?: SyntaxNode,
+  written?: Syntax.Node,
 ): void {
   const declare = (declared: Variable, initializer: Expr | undefined, built?: Expr): Expr => {
     const named = variableExpr(declared, declared.span);
     let cleanup = types.isReference(declared.type) ? undefined : destroy(sema, named);
-    if (built) cleanup = choice(load(built), cleanup!, discarded(built), declared.span);
+    if (built && cleanup) cleanup = choice(load(built), cleanup, discarded(built), declared.span);
     out.push({ kind: "declaration", span: declared.span, variable: declared, initializer, cleanup });
     return named;
   };
@@ -145,7 +151,7 @@ export function defineAutomatic(
     const { type, span, value, cleanup } = temporary;
     // Any temporary's storage lasts as long as its block, so only one with a destructor needs a variable.
     if (!cleanup) return temporary;
-    // It is declared before it is built, and building it may throw.
+    // The variable is declared before the temporary is built, which may throw, so a flag says whether to destroy it.
     const built = declare(sema.newVariable("", types.boolType, span, "automatic"), boolExpr(false, span));
     const kept = declare(sema.newVariable("", type, span, "automatic"), undefined, built);
     return sequence(sequence(initializeAt(kept, value), initializeAt(built, boolExpr(true, span))), kept);

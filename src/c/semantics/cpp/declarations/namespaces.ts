@@ -1,40 +1,38 @@
 /** Namespaces, their aliases, and `using`. */
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { unknownType } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { attributesAmong } from "../../declarations/attributes.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
-import { listedItems } from "./declarations.ts";
+import { addCallable, CONVERSION_KEY, declaringScope, nameKey } from "../scopes.ts";
 import { about, enumerations, lineage, type ClassInfo } from "../entities.ts";
-import { addCallable } from "./functions.ts";
-import {
-  CONVERSION_KEY,
-  declaringScope,
-  nameKey,
-  reportMissing,
-  resolveComponent,
-  resolveName,
-  resolveQualifier,
-} from "../lookup.ts";
+import { reportMissing, resolveComponent, resolveName, resolveQualifier } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
 import { assignmentOperators, constructorsOf } from "../classes/special-members.ts";
 import { cppTypeSpecifier } from "./specifiers.ts";
 
-/** The unnamed namespace's name is empty. */
-function openNamespace(sema: Sema, parent: Scope, name: string, node: SyntaxNode, inline: boolean): Scope {
-  const known = parent.own(name) ?? parent.inlines?.map((inner) => inner.own(name)).find((one) => one);
-  if (known?.kind === "namespace") return known.scope;
-  const scope = Object.assign(new Scope("namespace", parent), { name });
+/**
+ * Returns the scope of a namespace, and declares the namespace if it is new. An unnamed namespace has the empty name.
+ */
+function openNamespace(sema: Sema, parent: Scope, name: string, node: Syntax.Node, inline: boolean): Scope {
+  const earlier = parent.own(name) ?? parent.inlines?.map((inner) => inner.own(name)).find((one) => one);
+  if (earlier?.kind === "namespace") return earlier.scope;
+  const scope = new Scope("namespace", parent);
+  scope.name = name;
   sema.within(parent, () => declareName(sema, name, { kind: "namespace", span: node, scope }, node));
-  if (inline || name === "") (parent.inlines ??= []).push(scope);
+  if (inline || name === "") {
+    parent.inlines ??= [];
+    parent.inlines.push(scope);
+  }
   return scope;
 }
 
-const followsInline = ({ source, start }: SyntaxNode): boolean =>
+const followsInline = ({ source, start }: Syntax.Node): boolean =>
   /\binline\s+$/.test(source.text.slice(Math.max(start - 16, 0), start));
 
-export function namespaceDefinition(sema: Sema, node: SyntaxNode): void {
+export function namespaceDefinition(sema: Sema, node: Cpp.NamespaceDefinition): void {
   const names = node.fields("name");
   const inline = node.source.text.startsWith("inline", node.start);
   const scope =
@@ -48,12 +46,12 @@ export function namespaceDefinition(sema: Sema, node: SyntaxNode): void {
   if (tags) scope.abiTags = tags.length > 0 ? tags : [scope.name ?? ""];
   if (visibility) sema.visibleScopes.push({ span: node, visibility });
   sema.enter(node);
-  sema.within(scope, () => listedItems(sema, node.field("body")!.children));
+  sema.within(scope, () => sema.cppRecursion.listedItems(sema, node.field("body").children));
   sema.leave();
 }
 
-/** Undefined, after any error, if the name is not a namespace's. */
-function namespaceNamed(sema: Sema, name: SyntaxNode): Scope | undefined {
+/** Resolves the name of a namespace. For any other name it reports an error and returns undefined. */
+function namespaceNamed(sema: Sema, name: Syntax.Node): Scope | undefined {
   const resolved =
     name.kind === "identifier"
       ? resolveComponent(sema, name, undefined, ({ kind }) => kind === "namespace")
@@ -64,9 +62,9 @@ function namespaceNamed(sema: Sema, name: SyntaxNode): Scope | undefined {
   return undefined;
 }
 
-export function namespaceAlias(sema: Sema, node: SyntaxNode): void {
-  const span = node.field("name")!;
-  const scope = namespaceNamed(sema, node.field("value")!);
+export function namespaceAlias(sema: Sema, node: Cpp.NamespaceAliasDefinition): void {
+  const span = node.field("name");
+  const scope = namespaceNamed(sema, node.field("value"));
   sema.scope.set(span.text, scope ? { kind: "namespace", span, scope } : { kind: "type", type: unknownType, span });
 }
 
@@ -79,7 +77,7 @@ function inheritConstructors(sema: Sema, info: ClassInfo, base: ClassInfo): void
   );
 }
 
-function useName(sema: Sema, name: SyntaxNode): void {
+function useName(sema: Sema, name: Syntax.Node): void {
   const here = declaringScope(sema.scope);
   const key = nameKey(name);
   if (name.kind !== "qualified_name") return sema.error("syntax", name, "'using' needs a qualified name");
@@ -103,21 +101,23 @@ function useName(sema: Sema, name: SyntaxNode): void {
   if (tag) here.setTag(key, tag);
 }
 
-function useEnumerators(sema: Sema, name: SyntaxNode): void {
+function useEnumerators(sema: Sema, name: Syntax.Node): void {
   const type = cppTypeSpecifier(sema, name);
   const info = type.kind === "integer" && type.enumeration ? enumerations.get(type.enumeration) : undefined;
   if (!info && type.kind !== "unknown") sema.error("type", name, `${quoted(type)} is not an enumeration`);
   for (const [text, entity] of info?.scope.names ?? []) declaringScope(sema.scope).set(text, entity);
 }
 
-export function usingDeclaration(sema: Sema, node: SyntaxNode): void {
+export function usingDeclaration(sema: Sema, node: Cpp.UsingDeclaration): void {
   for (const name of node.fields("name")) {
-    if (name.kind === "pack_expansion") expand(sema, name.first!, () => useName(sema, name.first!));
+    if (name.kind === "pack_expansion") expand(sema, name.first, () => useName(sema, name.first));
     else if (node.field("keyword")?.kind === "enum") useEnumerators(sema, name);
     else if (node.field("keyword")?.kind !== "namespace") useName(sema, name);
     else {
       const scope = namespaceNamed(sema, name);
-      if (scope) (sema.scope.usings ??= []).push(scope);
+      if (!scope) continue;
+      sema.scope.usings ??= [];
+      sema.scope.usings.push(scope);
     }
   }
 }

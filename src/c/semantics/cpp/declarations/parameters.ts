@@ -5,35 +5,34 @@ import type { Variable } from "../../../model/symbols.ts";
 import { qualify } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
 import { declaredName, declaresPack, innermostDeclarator } from "../../../syntax/declarators.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { newParameter, parameterDeclarator } from "../../declarations/declarators.ts";
 import { lookUp, Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import { autoType, qualifierOf, readSpecifiers } from "../../declarations/specifiers.ts";
-import { imaginary } from "../expressions/names.ts";
-import { declaringScope } from "../lookup.ts";
+import { imaginary } from "../expressions/objects.ts";
+import { declaringScope } from "../scopes.ts";
 import { quietly } from "../state.ts";
 import { dependentOf, dependentType, typeArgument } from "../templates/dependent.ts";
-import type { PackEntity, TemplateParameter } from "../entities.ts";
+import type { PackEntity } from "../entities.ts";
 import { expand, packsIn } from "../templates/packs.ts";
+import { inventedName } from "../templates/syntax.ts";
 import { readArguments } from "../templates/template-arguments.ts";
 import { undeduced } from "./specifiers.ts";
 
-/** The name of the template parameter that an `auto` parameter's type stands for. */
-export const inventedName = (parameter: SyntaxNode): string => `auto ${parameter.start}`;
-
-function packsOf(sema: Sema, node: SyntaxNode): Map<string, PackEntity> {
+function packsOf(sema: Sema, node: Syntax.Node): Map<string, PackEntity> {
   const invented = lookUp(sema.scope, inventedName(node));
   return invented?.kind === "pack" ? new Map([[inventedName(node), invented]]) : packsIn(sema, node);
 }
 
-/** `f(int...)` has C's ellipsis, without the comma. */
-export function endsInEllipsis(sema: Sema, node: SyntaxNode): boolean {
+/** Tests for a parameter such as the one in `f(int...)`, which ends in C's ellipsis without the comma. */
+export function endsInEllipsis(sema: Sema, node: Syntax.Node): boolean {
   return (
     declaresPack(node.field("declarator")) && !declaredName(node.field("declarator")) && packsOf(sema, node).size === 0
   );
 }
 
-function readParameter(sema: Sema, node: SyntaxNode): Variable {
+function readParameter(sema: Sema, node: Syntax.ParameterDeclaration): Variable {
   let { type } = readSpecifiers(sema, node.children);
   if (type.unqualified === autoType) {
     const invented = lookUp(sema.scope, inventedName(node));
@@ -43,8 +42,12 @@ function readParameter(sema: Sema, node: SyntaxNode): Variable {
   return newParameter(sema, { ...declarator, type: undeduced(sema, declarator.type, node) }, node);
 }
 
-/** One declaration gives as many parameters as its pack has elements. */
-export function cppParameters(sema: Sema, node: SyntaxNode, defaults: Map<Variable, SyntaxNode>): Variable[] {
+/** Declares the parameters of one parameter declaration. A pack gives one for each of its elements. */
+export function cppParameters(
+  sema: Sema,
+  node: Syntax.ParameterDeclaration,
+  defaults: Map<Variable, SyntaxNode>,
+): Variable[] {
   const declarator = node.field("declarator");
   if (!declaresPack(declarator) || endsInEllipsis(sema, node)) {
     const [variable, value] = [readParameter(sema, node), node.field("default")];
@@ -64,12 +67,15 @@ export function cppParameters(sema: Sema, node: SyntaxNode, defaults: Map<Variab
     : results;
 }
 
-const qualifiersOf = (declarator: SyntaxNode): number =>
+const qualifiersOf = (declarator: Syntax.Node): number =>
   declarator.children.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0) &
   ~types.RESTRICT;
 
-/** A declared function's condition after `noexcept` is read only when it is needed, so it is no part of the type here. */
-export function readSuffix(sema: Sema, declarator: SyntaxNode): types.FunctionSuffix {
+/**
+ * Reads the qualifiers and the exception specification after a parameter list. The `noexcept` condition of a declared
+ * function is evaluated only when it is needed, so it is left out of the type here.
+ */
+export function readSuffix(sema: Sema, declarator: Syntax.Node): types.FunctionSuffix {
   const { children } = declarator;
   const written = children.find(({ kind }) => kind === "ref_qualifier")?.text;
   const reference = written === "&" || written === "&&" ? written : "";
@@ -86,28 +92,12 @@ export function readSuffix(sema: Sema, declarator: SyntaxNode): types.FunctionSu
     : suffix;
 }
 
-/** The scope of what follows a function's parameters. A member function has `this` there. */
-export function afterParameters(parameters: Scope, declarator: SyntaxNode | undefined): Scope {
+/** Returns the scope for what follows a function's parameters. A member function has `this` there. */
+export function afterParameters(parameters: Scope, declarator: Syntax.Node | undefined): Scope {
   const owner = parameters.parent && declaringScope(parameters.parent).owner;
   if (!owner || !declarator) return parameters;
   const scope = new Scope("block", parameters);
   const value = addressOf(imaginary(qualify(owner.type, qualifiersOf(declarator)), declarator));
   scope.set("this", { kind: "value", value, span: declarator });
   return scope;
-}
-
-/** The template parameters that a function has for its `auto` parameters. */
-export function inventedParameters(declarator: SyntaxNode | undefined): TemplateParameter[] {
-  const list = innermostDeclarator(declarator)?.field("parameters");
-  if (!list?.text.includes("auto")) return [];
-  const isGeneric = ({ children }: SyntaxNode): boolean =>
-    children.some(({ kind, text }) => kind === "primitive_type" && text === "auto") &&
-    !children.some((child) => child.children.some(({ kind }) => kind === "trailing_return_type"));
-  return list.children.filter(isGeneric).map((node) => ({
-    kind: "type",
-    name: inventedName(node),
-    node: declaredName(node.field("declarator")) ?? node.first ?? node,
-    pack: declaresPack(node.field("declarator")),
-    constraint: node.field("constraint"),
-  }));
 }

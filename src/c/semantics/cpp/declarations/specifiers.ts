@@ -1,30 +1,31 @@
 /** The type specifiers that only C++ has: names, `typename` and `decltype`. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { coreOf, decltypeAutoType, hasPlaceholder } from "../../declarations/placeholders.ts";
 import { integerNamed } from "../../expressions/arithmetic.ts";
 import { fullExpression } from "../../expressions/expressions.ts";
 import type { Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
-import { dependentOf, dependentType } from "../templates/dependent.ts";
-import { isName, natureOf, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
-import { opaque, readArguments } from "../templates/template-arguments.ts";
-import { misreadAsParameters } from "./declarations.ts";
-import { referenceTypeOf } from "./variables.ts";
+import { isName } from "../scopes.ts";
+import { dependentOf, dependentType, opaque } from "../templates/dependent.ts";
+import { natureOf, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
+import { misreadAsParameters } from "./declarators.ts";
 
 /** The declared types of structured bindings, whose variables are references. */
 export const bindingTypes = new WeakMap<Variable, Type>();
 
-/** What `decltype` gives for an expression that was written as `node`. */
-export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefined): Type {
+/** Returns the type that `decltype` gives for an expression that was written as `node`. */
+export function declaredTypeOf(sema: Sema, expr: Expr, node: Syntax.Node | undefined): Type {
   if (node && isName(node)) {
     const entity = peekEntity(sema, node);
-    if (entity?.kind === "variable" && bindingTypes.has(entity)) return bindingTypes.get(entity)!;
+    const bound = entity?.kind === "variable" ? bindingTypes.get(entity) : undefined;
+    if (bound) return bound;
     if ((entity?.kind === "variable" || entity?.kind === "field") && expr.type.kind !== "unknown") return entity.type;
     if (entity?.kind === "value" && referenceTypeOf(entity)) return referenceTypeOf(entity) ?? expr.type;
     if (entity?.kind !== "variable") return expr.kind === "variable" ? expr.symbol.type : expr.type;
@@ -35,8 +36,8 @@ export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefi
   return types.pointerTo(expr.type, expr.category === "lvalue" ? "lvalue-reference" : "rvalue-reference");
 }
 
-export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
-  const operand = node.field("operand")!;
+export function decltypeOf(sema: Sema, node: Cpp.Decltype): Type {
+  const operand = node.field("operand");
   if (operand.text === "auto") return decltypeAutoType;
   const type = declaredTypeOf(
     sema,
@@ -46,14 +47,14 @@ export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
   return type.kind === "unknown" ? opaque(sema, node) : type;
 }
 
-function underlyingType(sema: Sema, node: SyntaxNode): Type {
-  const [argument] = readArguments(sema, node.children.slice(1));
+function underlyingType(sema: Sema, node: Syntax.Node): Type {
+  const [argument] = sema.cppRecursion.readArguments(sema, node.children.slice(1));
   const type = argument?.kind === "type" ? argument.type : types.voidType;
   if (type.kind === "integer" && type.enumeration) return integerNamed(sema.types, type.name);
   return type.kind === "unknown" ? opaque(sema, node) : sema.mistyped(node, "this is not an enumeration").type;
 }
 
-/** The type of something that has no initializer to deduce it from. */
+/** Checks a type in a place that has no initializer, where `auto` and a bare class template name are errors. */
 export function undeduced(sema: Sema, type: Type, span: Span): Type {
   const core = coreOf(type);
   const dependent = dependentOf(core);
@@ -62,10 +63,10 @@ export function undeduced(sema: Sema, type: Type, span: Span): Type {
   return hasPlaceholder(core) ? sema.mistyped(span, "'auto' cannot stand here").type : type;
 }
 
-export function cppTypeSpecifier(sema: Sema, node: SyntaxNode, accept?: (entity: Entity) => boolean): Type {
+export function cppTypeSpecifier(sema: Sema, node: Syntax.Node, accept?: (entity: Entity) => boolean): Type {
   if (node.kind === "decltype") return decltypeOf(sema, node);
   if (node.kind === "type_trait") return underlyingType(sema, node);
-  if (node.kind === "typename_specifier") return cppTypeSpecifier(sema, node.first!);
+  if (node.kind === "typename_specifier") return cppTypeSpecifier(sema, node.first);
   const resolved =
     accept && node.kind === "identifier" ? resolveComponent(sema, node, undefined, accept) : resolveName(sema, node);
   if (resolved?.kind === "type") return resolved.type;
@@ -77,8 +78,8 @@ export function cppTypeSpecifier(sema: Sema, node: SyntaxNode, accept?: (entity:
   ).type;
 }
 
-/** The type that was read as an expression, if it is one. */
-export function cppTypeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
+/** Returns the type that a node spells, if the parser took a type for an expression. */
+export function cppTypeSpelledBy(sema: Sema, node: Syntax.Node): Type | undefined {
   let leftmost = node;
   while (leftmost.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
   const startsAsType = isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type";
@@ -86,4 +87,15 @@ export function cppTypeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined
   if (leftmost === node) return cppTypeSpecifier(sema, node);
   const reread = sema.reader.piece(node, "type");
   return reread && !misreadAsParameters(sema, reread.field("declarator")) ? typeName(sema, reread) : undefined;
+}
+
+/** A static reference is kept in a pointer, so that it can be given its value after the program starts. */
+export const references = new WeakMap<Entity, Variable>();
+
+export const referenceTypes = new WeakMap<Variable, Type>();
+
+/** Returns the declared type of a static reference. */
+export function referenceTypeOf(entity: Entity): Type | undefined {
+  const variable = references.get(entity);
+  return variable && referenceTypes.get(variable);
 }

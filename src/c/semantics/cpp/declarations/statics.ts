@@ -1,8 +1,16 @@
 /** The initialization and destruction of static variables, before `main` or at their declarations. */
 import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
-import { addressOf, convert, functionExpr, integerExpr, variableExpr } from "../../../model/build.ts";
-import type { Expr } from "../../../model/expressions.ts";
+import {
+  addressOf,
+  convert,
+  dereference,
+  functionExpr,
+  integerExpr,
+  load,
+  variableExpr,
+} from "../../../model/build.ts";
+import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -16,16 +24,19 @@ import { initializeAt } from "../../expressions/objects.ts";
 import { arithmetic, choice, logical, sequence, unaryOperation } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { block, expressionStatement } from "../../statements/statements.ts";
-import { initializeStatically } from "../../declarations/variables.ts";
+import { hiddenStatic, initializeStatically } from "../../declarations/variables.ts";
+import { needsDestruction } from "../classes/members.ts";
+import { generatedVariable } from "../generated.ts";
+import type { Initializer } from "../overloading/initialization.ts";
 import { synthesize } from "./bodies.ts";
 import { classOf } from "../entities.ts";
 import { apart } from "../state.ts";
-import { destroy, needsDestruction } from "../expressions/temporaries.ts";
-import { generatedVariable } from "../classes/type-info.ts";
+import { destruction } from "../expressions/temporaries.ts";
+import { valueFor } from "./initializers.ts";
 
 const { voidPointerType, voidType } = types;
 
-/** A function of the compiler's own, which only this unit calls. */
+/** Defines a function that the compiler generates, and that only this unit calls. */
 export function helperFunction(
   sema: Sema,
   stem: string,
@@ -34,7 +45,10 @@ export function helperFunction(
   build: (parameters: Variable[]) => Stmt[],
 ): FunctionSymbol {
   const symbol = newFunction(sema, sema.uniqueName(stem), types.functionOf(voidType, parameters), span);
-  sema.symbols.push(Object.assign(symbol, { linkage: "internal", used: true, implicit: true }));
+  symbol.linkage = "internal";
+  symbol.used = true;
+  symbol.implicit = true;
+  sema.symbols.push(symbol);
   apart(sema, sema.scope, () => synthesize(sema, symbol, build));
   return symbol;
 }
@@ -42,7 +56,7 @@ export function helperFunction(
 function atExit(sema: Sema, variable: Variable): Expr {
   const { span } = variable;
   const destroyer = helperFunction(sema, "__cxx_destroy", [voidPointerType], span, () => [
-    expressionStatement(destroy(sema, variableExpr(variable, span))!),
+    expressionStatement(destruction(sema, variableExpr(variable, span))),
   ]);
   const handle = generatedVariable(sema, "__dso_handle", types.signedCharType, span);
   const given = [
@@ -63,14 +77,14 @@ function atExit(sema: Sema, variable: Variable): Expr {
 const encodingOf = ({ linkName }: Variable): string =>
   linkName.startsWith("_Z") ? linkName.slice(2) : linkName.length + linkName;
 
-/** Runs statements once, whichever thread or file comes first. */
+/** Guards statements so that they run once, in whichever thread or file reaches them first. */
 function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): Stmt {
   const { span, linkage, storage } = variable;
-  const flag = generatedVariable(sema, `_ZGV${encodingOf(variable)}`, types.longType, span);
-  const guard = convert(
-    addressOf(variableExpr(Object.assign(flag, { linkage, storage, data: [], guards: variable }), span)),
-    voidPointerType,
-  );
+  const flag = generatedVariable(sema, `_ZGV${encodingOf(variable)}`, types.longType, span, undefined, storage);
+  flag.linkage = linkage;
+  flag.data = [];
+  flag.guards = variable;
+  const guard = convert(addressOf(variableExpr(flag, span)), voidPointerType);
   const first = builtinExpr(
     "atomic_load",
     types.signedCharType,
@@ -87,24 +101,30 @@ function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): 
   return { kind: "if", span, condition, then: block([abort, ...statements, release], span), otherwise: undefined };
 }
 
-/** The function that gives a `thread_local` variable its value in the thread that calls it. Until it has a body, it may not exist. */
+/**
+ * Returns the function that initializes a `thread_local` variable in the calling thread. It is weak until this unit
+ * defines it, since no file may do so.
+ */
 function threadInitializer(sema: Sema, variable: Variable): FunctionSymbol {
   const linkName = `_ZTH${encodingOf(variable)}`;
-  const known = sema.cppState.generated.get(linkName);
-  if (known?.kind === "function") return known;
+  const existing = sema.cppState.generated.get(linkName);
+  if (existing?.kind === "function") return existing;
   const symbol = newFunction(sema, linkName, types.functionOf(voidType, []), variable.span);
-  Object.assign(symbol, { linkage: "weak", used: true, implicit: true });
+  symbol.linkage = "weak";
+  symbol.used = true;
+  symbol.implicit = true;
   sema.cppState.generated.set(linkName, symbol);
   sema.symbols.push(symbol);
   return symbol;
 }
 
 function defineThreadInitializer(sema: Sema, variable: Variable, statement: Stmt): void {
-  const symbol = Object.assign(threadInitializer(sema, variable), { linkage: variable.linkage });
+  const symbol = threadInitializer(sema, variable);
+  symbol.linkage = variable.linkage;
   apart(sema, sema.scope, () => synthesize(sema, symbol, () => [statement]));
 }
 
-/** A variable as the program names it. One that each thread initializes is initialized first. */
+/** Returns a use of a `thread_local` variable, preceded by the call that initializes it if it may need one. */
 export function afterThreadInitializer(sema: Sema, variable: Variable, named: Expr): Expr {
   const isDefined = sema.initialized.has(variable);
   const mayNeedCode = isDefined
@@ -118,7 +138,10 @@ export function afterThreadInitializer(sema: Sema, variable: Variable, named: Ex
   return sequence(isDefined ? call : choice(convert(address, types.boolType), call, nothing, span), named, span);
 }
 
-/** `kept` are the temporaries that last as long as the variable. `out` is given for a local one. */
+/**
+ * Initializes a static variable, as data if its value is constant and by code otherwise. `kept` holds the temporaries
+ * whose lifetimes it extends. `out` receives the code for a local variable.
+ */
 export function initializeStatic(
   sema: Sema,
   variable: Variable,
@@ -153,4 +176,29 @@ export function finishStatics(sema: Sema): void {
   for (const [priority, statements] of sema.cppState.initializers) {
     helperFunction(sema, "_GLOBAL__sub_I", [], statements[0].span, () => statements).constructorPriority = priority;
   }
+}
+
+/** Returns a function that turns a temporary into a static variable, and adds the variable and its value to `steps`. */
+export function keepingIn(sema: Sema, steps: [Variable, Expr][]): (temporary: TemporaryExpr) => Expr {
+  return ({ type, span, value }) => {
+    const kept = hiddenStatic(sema, ".reference_temporary", type, span);
+    steps.push([kept, { kind: "full-expression", type, category: "prvalue", span, operand: value }]);
+    return variableExpr(kept, span);
+  };
+}
+
+/** Defines a static variable with the type that `model` comes to have. Returns the object that it is or refers to. */
+export function defineUnnamedStatic(
+  sema: Sema,
+  model: Variable,
+  read: () => Initializer | undefined,
+  out?: Stmt[],
+): Expr {
+  const steps: [Variable, Expr][] = [];
+  const value = valueFor(sema, model, read, keepingIn(sema, steps), 0);
+  const { type, span } = model;
+  const variable = hiddenStatic(sema, ".binding", types.isReference(type) ? types.pointerTo(type.target) : type, span);
+  initializeStatic(sema, variable, value, steps, out);
+  const named = variableExpr(variable, span);
+  return types.isReference(type) ? dereference(load(named)) : named;
 }

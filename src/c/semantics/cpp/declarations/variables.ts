@@ -1,42 +1,39 @@
 /** Declares variables: automatic, static, and the static members of classes. */
-import { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { Span } from "../../../../source/text.ts";
 import { dereference, load, unknownExpr, variableExpr } from "../../../model/build.ts";
-import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
+import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
-import type { Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { compatible, composite } from "../../declarations/compatibility.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { applyVariableAttributes } from "../../declarations/linkage.ts";
 import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../../declarations/specifiers.ts";
-import { cleanupCall, hiddenStatic, isUnchanging } from "../../declarations/variables.ts";
+import { cleanupCall, isUnchanging } from "../../declarations/variables.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, Scope, type Entity } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { restrictAccess } from "../classes/access.ts";
-import { staticMembers, type Instance } from "../entities.ts";
-import { declaringScope, enclosingNamespace, homeOfName, nameKey } from "../lookup.ts";
+import { isClassDefinedElsewhere } from "../classes/members.ts";
+import { ClassInfo, staticMembers, type Instance } from "../entities.ts";
+import { homeOfName } from "../lookup.ts";
 import { mangleVariable } from "../mangle.ts";
 import type { Initializer } from "../overloading/initialization.ts";
+import { declaringScope, enclosingNamespace, nameKey } from "../scopes.ts";
 import { instantiating } from "../state.ts";
-import { defineOutOfLine } from "../templates/class-templates.ts";
-import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
-import { declareBindings } from "./bindings.ts";
-import { scopeAfter } from "./declarations.ts";
+import { scopeAfter } from "./declarators.ts";
 import { defineAutomatic, noteConstant, readInitializer, valueFor } from "./initializers.ts";
-import { initializeStatic } from "./statics.ts";
+import { references, referenceTypes } from "./specifiers.ts";
+import { initializeStatic, keepingIn } from "./statics.ts";
 
-/** A static reference is kept in a pointer, so that it can be given its value after the program starts. */
-const references = new WeakMap<Entity, Variable>();
-const referenceTypes = new WeakMap<Variable, Type>();
-
-function enterStatic(sema: Sema, scope: Scope, variable: Variable, name: SyntaxNode): void {
+function enterStatic(sema: Sema, scope: Scope, variable: Variable, name: Span): void {
   const { type } = variable;
   let entity: Entity = variable;
   if (types.isReference(type) && !hasPlaceholder(type)) {
-    Object.assign(variable, { type: types.qualify(types.pointerTo(type.target), types.CONST), used: true });
+    variable.type = types.qualify(types.pointerTo(type.target), types.CONST);
+    variable.used = true;
     entity = { kind: "value", value: dereference(load(variableExpr(variable, name))), span: name };
     references.set(entity, variable);
     referenceTypes.set(variable, type);
@@ -58,35 +55,12 @@ export function newStatic(sema: Sema, declared: Declared, home: Scope, instance?
     ? { name: variable.name, internal: false }
     : mangleVariable(sema, variable, home, isStatic, declared.attributes.tags, instance);
   const shared = flags & INLINE || instance || (home.owner ? home.owner.templated || flags & CONSTEXPR : !inNamespace);
-  Object.assign(variable, { linkName, linkage: isStatic || internal ? "internal" : shared ? "shared" : "external" });
+  variable.linkName = linkName;
+  if (isStatic || internal) variable.linkage = "internal";
+  else variable.linkage = shared ? "shared" : "external";
   if (inNamespace || home.owner) variable.owner = undefined;
   sema.symbols.push(variable);
   return variable;
-}
-
-/** Makes a static variable of each temporary that it is given, and adds that to `steps` with its value. */
-function keepingIn(sema: Sema, steps: [Variable, Expr][]): (temporary: TemporaryExpr) => Expr {
-  return ({ type, span, value }) => {
-    const kept = hiddenStatic(sema, ".reference_temporary", type, span);
-    steps.push([kept, { kind: "full-expression", type, category: "prvalue", span, operand: value }]);
-    return variableExpr(kept, span);
-  };
-}
-
-/** Defines a static variable with the type that `model` comes to have. Returns the object that it is or refers to. */
-export function defineUnnamedStatic(
-  sema: Sema,
-  model: Variable,
-  read: () => Initializer | undefined,
-  out?: Stmt[],
-): Expr {
-  const steps: [Variable, Expr][] = [];
-  const value = valueFor(sema, model, read, keepingIn(sema, steps), 0);
-  const { type, span } = model;
-  const variable = hiddenStatic(sema, ".binding", types.isReference(type) ? types.pointerTo(type.target) : type, span);
-  initializeStatic(sema, variable, value, steps, out);
-  const named = variableExpr(variable, span);
-  return types.isReference(type) ? dereference(load(named)) : named;
 }
 
 /** Gives a static variable its value. `out` takes the code that a local one needs. */
@@ -94,7 +68,7 @@ export function defineStatic(
   sema: Sema,
   variable: Variable,
   declared: Declared,
-  owner: SyntaxNode,
+  owner: Syntax.Node,
   out?: Stmt[],
 ): void {
   const reference = referenceTypes.get(variable);
@@ -108,12 +82,13 @@ export function defineStatic(
   initializeStatic(sema, variable, value, steps, out);
 }
 
-function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: Scope): void {
+function staticMember(sema: Sema, declared: Declared, owner: Syntax.Node, info: ClassInfo): void {
+  const home = info.scope;
   const variable = newStatic(sema, declared, home);
   applyVariableAttributes(sema, variable, declared);
   enterStatic(sema, home, variable, declared.name);
-  staticMembers.set(variable, home.owner!);
-  restrictAccess(home.owner!, variable);
+  staticMembers.set(variable, info);
+  restrictAccess(info, variable);
   const initialized = (owner.field("value") ?? owner.field("arguments")) !== undefined;
   const define = (): void => {
     if (declared.flags & (INLINE | CONSTEXPR)) return defineStatic(sema, variable, declared, owner);
@@ -130,15 +105,15 @@ function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: S
         ) ?? unknownExpr(owner),
       );
     const what = (): string => quoted(variable.name);
-    if (home.owner!.templated && !isClassDefinedElsewhere(home.owner))
+    if (info.templated && !isClassDefinedElsewhere(home.owner))
       sema.cppState.atEnd.push(() =>
-        instantiating(sema, home, owner, what, () => defineOutOfLine(sema, home.owner!, variable.name)),
+        instantiating(sema, home, owner, what, () => sema.cppRecursion.defineOutOfLine(sema, info, variable.name)),
       );
   };
   // A pointer to a member needs the class's layout, which is not yet known.
   const mayNeedLayout = (declared.flags & CONSTEXPR) !== 0 && /&\s*\w+\s*::/.test(owner.text);
   const isLazy =
-    home.owner!.templated || mayNeedLayout || (sema.inLibrary(owner) && initialized && !hasPlaceholder(variable.type));
+    info.templated || mayNeedLayout || (sema.inLibrary(owner) && initialized && !hasPlaceholder(variable.type));
   if (!isLazy || referenceTypes.has(variable) || sema.frame.pendingRoutines.length > 0) return define();
   sema.cppState.lazyVariables.set(variable, () => {
     sema.cppState.lazyVariables.delete(variable);
@@ -161,27 +136,29 @@ function linkedVariable(sema: Sema, declared: Declared, home: Scope): Variable |
     if (!home.own(key) && name.kind !== "qualified_name") home.set(key, earlier);
     return earlier;
   }
-  if (name.kind === "qualified_name")
-    return void (sema.incomplete || sema.error("undeclared", name, `${quoted(name.text)} has not been declared`));
+  if (name.kind === "qualified_name") {
+    if (!sema.incomplete) sema.error("undeclared", name, `${quoted(name.text)} has not been declared`);
+    return undefined;
+  }
   const variable = newStatic(sema, declared, home);
   if (sema.frame.cLinkage) sema.linked.set(key, variable);
   enterStatic(sema, home, variable, name);
   return variable;
 }
 
-/** `owner` is the `init_declarator`. `given` stands in for its initializer. */
+/** Declares a variable. `owner` is its `init_declarator`, and `given` replaces the initializer there. */
 export function declareCppVariable(
   sema: Sema,
   declared: Declared,
-  owner: SyntaxNode,
+  owner: Syntax.Node,
   out: Stmt[],
   given?: () => Initializer,
 ): void {
   const { name, flags, attributes } = declared;
   const here = declaringScope(sema.scope);
   const read = given ?? ((): Initializer | undefined => readInitializer(sema, owner));
-  if (name.kind === "binding_list") return declareBindings(sema, declared, read, out);
-  if (here.owner) return staticMember(sema, declared, owner, here);
+  if (name.kind === "binding_list") return sema.cppRecursion.declareBindings(sema, declared, read, out);
+  if (here.owner) return staticMember(sema, declared, owner, here.owner);
   const local = here.kind !== "namespace" && !(flags & EXTERN);
   if (local && !(flags & (STATIC | THREAD))) {
     const variable = sema.newVariable(name.text, declared.type, name, "automatic");
@@ -189,7 +166,7 @@ export function declareCppVariable(
     declareName(sema, variable.name, variable, name);
     defineAutomatic(sema, variable, read, out, flags, owner.field("value"));
     if (!attributes.cleanup) return;
-    // It runs before the destructor, as that of a later variable would.
+    // The cleanup belongs to a later variable, so that it runs before the destructor.
     const marker = sema.newVariable("", types.boolType, name, "automatic");
     out.push({
       kind: "declaration",
@@ -200,27 +177,23 @@ export function declareCppVariable(
     return;
   }
 
-  const home = local ? here : name.kind === "qualified_name" ? homeOfName(sema, name) : enclosingNamespace(here);
-  const variable = local ? newStatic(sema, declared, here) : home && linkedVariable(sema, declared, home);
+  let home: Scope | undefined = here;
+  if (!local) home = name.kind === "qualified_name" ? homeOfName(sema, name) : enclosingNamespace(here);
+  if (!home) return;
+  const variable = local ? newStatic(sema, declared, here) : linkedVariable(sema, declared, home);
   if (!variable) return;
   if (local) enterStatic(sema, here, variable, name);
-  else if (here.kind !== "namespace") here.set(variable.name, home!.own(variable.name)!);
+  else if (here.kind !== "namespace") here.set(variable.name, home.own(variable.name) ?? variable);
   applyVariableAttributes(sema, variable, declared);
   const initialized = (owner.field("value") ?? owner.field("arguments")) !== undefined;
   if ((flags & EXTERN || attributes.alias !== undefined) && !initialized) return;
   sema.cppState.lazyVariables.get(variable)?.();
   if (sema.initialized.has(variable))
-    return home!.owner && (!initialized || home!.owner.templated)
+    return home.owner && (!initialized || home.owner.templated)
       ? undefined
       : sema.redeclared(name, `${quoted(variable.name)} is already defined`, variable.span);
   variable.span = name;
   const inClass = !initialized && sema.constants.get(variable);
   if (inClass) return initializeStatic(sema, variable, inClass, []);
   sema.within(scopeAfter(sema, name), () => defineStatic(sema, variable, declared, owner, local ? out : undefined));
-}
-
-/** The declared type of a static reference. */
-export function referenceTypeOf(entity: Entity): Type | undefined {
-  const variable = references.get(entity);
-  return variable && referenceTypes.get(variable);
 }

@@ -1,44 +1,40 @@
 /** `new` and `delete`, with the array cookies of the Itanium ABI. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
+import { convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
 import { directCallee, type Expr } from "../../../model/expressions.ts";
 import { alignOf, sizeOf } from "../../../model/layout.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
 import { callExpr, callRuntime } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { requireInteger } from "../../constants/evaluate.ts";
 import { rvalue } from "../../expressions/expressions.ts";
-import { initialize } from "../../declarations/initializers.ts";
 import { forEachElement, initializeAt } from "../../expressions/objects.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
-import { arithmetic, choice, comparison, holding, offsetPointer, sequence } from "../../expressions/operators.ts";
+import { arithmetic, choice, comparison, holding, sequence } from "../../expressions/operators.ts";
 import { hasLayout } from "../../expressions/queries.ts";
 import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { displaced, tableWord } from "../classes/bases.ts";
+import { needsConstruction, needsDestruction } from "../classes/members.ts";
 import { WORDS } from "../classes/table-layout.ts";
-import { tableWord } from "../classes/tables.ts";
 import { deducedType } from "../declarations/initializers.ts";
+import { makeFunction } from "../declarations/signatures.ts";
+import { isNoexcept } from "../declarations/usage.ts";
+import { addCallable } from "../scopes.ts";
 import { quietly } from "../state.ts";
-import { isNoexcept } from "../statements/exceptions.ts";
 import { functionWithType } from "../templates/ordering.ts";
 import { callFunction, callSet, holdingArgument } from "./calls.ts";
-import { directInitializer, displaced } from "./casts.ts";
-import { about, classOf, functions, type Callable } from "../entities.ts";
-import { addCallable, makeFunction } from "../declarations/functions.ts";
-import {
-  defaultInitialize,
-  initializeObject,
-  needsConstruction,
-  valueInitialize,
-  type Initializer,
-} from "../overloading/initialization.ts";
+import { directInitializer } from "./casts.ts";
+import { about, classOf, classOfObject, functions, type Callable } from "../entities.ts";
+import { initializeElements, initializeObject, type Initializer } from "../overloading/initialization.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf } from "../classes/special-members.ts";
-import { destroy, guarded, initializeEach, needsDestruction, temporary } from "./temporaries.ts";
+import { nothing } from "./objects.ts";
+import { destroy, destruction, guarded } from "./temporaries.ts";
 import { checkNotAbstract, virtualCallee } from "../classes/virtuals.ts";
 
 const DEFAULT_ALIGNMENT = 16;
@@ -48,17 +44,14 @@ const { sizeType, voidPointerType, voidType } = types;
 export function predeclareAllocation(sema: Sema, span: Span): void {
   for (const key of ["operatornew", "operatornew[]", "operatordelete", "operatordelete[]"]) {
     const [result, parameter] = key.includes("new") ? [voidPointerType, sizeType] : [voidType, voidPointerType];
-    const symbol = makeFunction(
+    const made = makeFunction(
       sema,
       { key, home: sema.fileScope, role: "function", span, flags: 0 },
       { result, parameters: [parameter] },
     );
-    addCallable(
-      sema,
-      sema.fileScope,
-      key,
-      Object.assign(symbol, { implicit: true, fromSystemHeader: true, noThrow: result === voidType }),
-    );
+    const symbol = { ...made, implicit: true, fromSystemHeader: true, noThrow: result === voidType };
+    functions.set(symbol, about(made));
+    addCallable(sema, sema.fileScope, key, symbol);
   }
 }
 
@@ -80,7 +73,7 @@ function allocate(
   size: Expr,
   array: boolean,
   placement: readonly Operand[],
-  node: SyntaxNode,
+  node: Cpp.NewExpression,
 ): Expr {
   const name = array ? "operatornew[]" : "operatornew";
   const { candidates, own } = operatorsFor(sema, type, name, node.field("global") !== undefined);
@@ -93,7 +86,7 @@ function allocate(
 
 const isUnsized = (one: Callable): boolean => one.kind === "function" && one.type.parameters.length === 1;
 
-/** `size` is the object's, for an `operator delete` that wants it. */
+/** Calls the `operator delete` for a type. `size` is the object's size, for an operator that takes it. */
 export function deallocate(sema: Sema, type: Type, pointer: Expr, size: Expr, array: boolean, global = false): Expr {
   const name = array ? "operatordelete[]" : "operatordelete";
   const { candidates, own } = operatorsFor(sema, type, name, global);
@@ -106,7 +99,7 @@ export function deallocate(sema: Sema, type: Type, pointer: Expr, size: Expr, ar
   return callSet(sema, { kind: "functions", span: pointer.span, name, candidates }, given, pointer.span);
 }
 
-/** The `operator new` of `<new>` that only returns the address that it is given. */
+/** Tests for a call of the placement `operator new` of `<new>`, which only returns the address that it is given. */
 function isInPlace(memory: Expr): boolean {
   const symbol = memory.kind === "call" ? directCallee(memory) : undefined;
   return (
@@ -128,8 +121,9 @@ function holdingAll(sema: Sema, values: readonly Expr[], use: (held: Expr[]) => 
 }
 
 /**
- * Allocates, and has `build` make the object at that address. If that throws, the memory goes to the `operator delete` that matches
- * the allocation, with the same placement arguments. A class may lack that function, or have deleted it.
+ * Allocates memory, and has `build` construct the object there. If that throws, the memory goes to the `operator
+ * delete` that matches the allocation, with the same placement arguments. A class may lack that function, or have
+ * deleted it.
  */
 function buildIn(sema: Sema, { type, memory, size, array, node }: Allocation, build: (start: Expr) => Expr): Expr {
   const global = node.field("global") !== undefined;
@@ -163,10 +157,13 @@ interface Allocation {
   readonly memory: Expr;
   readonly size: Expr;
   readonly array: boolean;
-  readonly node: SyntaxNode;
+  readonly node: Cpp.NewExpression;
 }
 
-/** The bytes before an array that say how many elements it has. Its destructors need that, or an `operator delete[]` that takes a size. */
+/**
+ * Returns the size of the cookie that holds the element count before an array. Destructors need one, and so does a
+ * sized `operator delete[]`.
+ */
 function cookieSize(sema: Sema, type: Type): number {
   const { candidates, own } = operatorsFor(sema, type, "operatordelete[]", false);
   const isNeeded = needsDestruction(type) || (own && !candidates.some(isUnsized));
@@ -174,32 +171,9 @@ function cookieSize(sema: Sema, type: Type): number {
 }
 
 const cookieOf = (first: Expr): Expr => dereference(displaced(first, -8, types.pointerTo(sizeType)));
-const nothing = (span: Span): Expr => discarded(integerExpr(0, types.intType, span));
+
 const ifNotNull = (pointer: Expr, action: Expr): Expr =>
   choice(convert(pointer, types.boolType), discarded(action), nothing(pointer.span), pointer.span);
-
-/** Initializes `count` elements, of which the braces give the first few. */
-export function initializeElements(
-  sema: Sema,
-  first: Expr,
-  count: Expr,
-  initializer: Initializer | undefined,
-  span: Span,
-): Expr {
-  const { target } = first.type as types.PointerType;
-  const [braces] = initializer?.operands ?? [];
-  if (braces && braces.kind !== "braces")
-    return sema.mistyped(span, "an array's initializer must be in braces", ...knownParts(braces));
-  if (!initializer && !needsConstruction(target)) return nothing(span);
-  const listed = braces?.items.length ? initialize(sema, types.arrayOf(target, undefined), braces) : undefined;
-  const done = integerExpr(listed?.type.kind === "array" ? listed.type.length! : 0, sizeType, span);
-  const rest = initializeEach(sema, offsetPointer(first, done), arithmetic(sema, "-", count, done, span), () =>
-    initializer ? valueInitialize(sema, target, span) : defaultInitialize(sema, target, span),
-  );
-  if (!listed) return rest;
-  const start = dereference(convert(first, types.pointerTo(listed.type)));
-  return sequence(initializeAt(start, listed), guarded(rest, destroy(sema, start)));
-}
 
 function newArray(
   sema: Sema,
@@ -207,7 +181,7 @@ function newArray(
   length: Expr,
   placement: readonly Operand[],
   initializer: Initializer | undefined,
-  node: SyntaxNode,
+  node: Cpp.NewExpression,
 ): Expr {
   if (length.type.kind !== "integer")
     return sema.mistyped(length.span, `an array's length must be an integer, not ${quoted(length.type)}`, length);
@@ -246,7 +220,7 @@ function newArray(
   });
 }
 
-/** The length in `new T[]{a, b}`. */
+/** Returns the length that the braces imply in `new T[]{a, b}`. */
 function listedLength(sema: Sema, initializer: Initializer | undefined, span: Span): Expr {
   const [braces] = initializer?.operands ?? [];
   if (braces?.kind !== "braces") return sema.mistyped(span, "an array without a length needs an initializer in braces");
@@ -257,14 +231,14 @@ function listedLength(sema: Sema, initializer: Initializer | undefined, span: Sp
     : integerExpr(braces.items.length, sizeType, span);
 }
 
-export function newExpression(sema: Sema, node: SyntaxNode): Expr {
+export function newExpression(sema: Sema, node: Cpp.NewExpression): Expr {
   const placement = expandOperands(sema, node.field("placement")?.children ?? []);
   const list = node.field("arguments");
   const initializer = list && directInitializer(sema, list);
   const [outer, ...inner] = node
     .fields("length")
     .map((length) => (length.kind === "]" ? listedLength(sema, initializer, length) : rvalue(sema, length)));
-  const named = deducedType(sema, typeName(sema, node.field("type")!), initializer, node);
+  const named = deducedType(sema, typeName(sema, node.field("type")), initializer, node);
   const lengths = inner.map((length) => requireInteger(sema, length, "an inner array's length"));
   const known = [...(outer ? [outer] : []), ...[...placement, ...(initializer?.operands ?? [])].flatMap(knownParts)];
   if (lengths.includes(undefined) || !hasLayout(sema, named, node)) return unknownExpr(node, known);
@@ -285,8 +259,8 @@ export function newExpression(sema: Sema, node: SyntaxNode): Expr {
   );
 }
 
-export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
-  const pointer = rvalue(sema, node.field("argument")!);
+export function deleteExpression(sema: Sema, node: Cpp.DeleteExpression): Expr {
+  const pointer = rvalue(sema, node.field("argument"));
   if (pointer.type.kind !== "pointer")
     return sema.mistyped(node, `'delete' needs a pointer, not ${quoted(pointer.type)}`, pointer);
   const type = types.innermostElement(pointer.type.target).unqualified;
@@ -314,7 +288,7 @@ export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
         ),
       );
     }
-    const destructor = destructorOf(sema, classOf(type)!);
+    const destructor = destructorOf(sema, classOfObject({ type }));
     if (about(destructor).flags & VIRTUAL && global) {
       const whole = displaced(held, tableWord(held, WORDS.offsetToTop, types.longType), voidPointerType);
       const destroyed = callExpr(virtualCallee(sema, held, destructor), destructor.type, [held], node);
@@ -327,7 +301,7 @@ export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
       return ifNotNull(held, callExpr(virtualCallee(sema, held, destructor, true), destructor.type, [held], node));
     return ifNotNull(
       held,
-      sequence(destroy(sema, dereference(held))!, deallocate(sema, type, held, size, false, global)),
+      sequence(destruction(sema, dereference(held)), deallocate(sema, type, held, size, false, global)),
     );
   });
 }

@@ -1,10 +1,10 @@
 /** The builtin functions that only C++ has. */
 import { placeOf } from "../../../../ir/location.ts";
 import { encode, type Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import { addressOf, integerExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { initialize } from "../../declarations/initializers.ts";
 import { anonymousStatic } from "../../declarations/variables.ts";
 import { builtinExpr } from "../../expressions/builtins.ts";
@@ -14,19 +14,9 @@ import type { Operand } from "../../expressions/operands.ts";
 import { lookUpIn } from "../../scope.ts";
 import { Sema } from "../../sema.ts";
 import { classOf } from "../entities.ts";
-import { standardEntity } from "../lookup.ts";
+import { standardEntity } from "../scopes.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { callSet } from "./calls.ts";
-
-/** Where the call stands whose default argument is being read. */
-export function forCaller<T>(sema: Sema, span: Span, work: () => T): T {
-  const { frame } = sema;
-  const outer = frame.caller;
-  frame.caller ??= { span, name: sema.body?.symbol.qualifiedName ?? "" };
-  const result = work();
-  frame.caller = outer;
-  return result;
-}
 
 function siteOf(sema: Sema, span: Span): { file: Expr; name: Expr; line: Expr; column: Expr } {
   const caller = sema.frame.caller ?? { span, name: sema.body?.symbol.qualifiedName ?? "" };
@@ -36,7 +26,7 @@ function siteOf(sema: Sema, span: Span): { file: Expr; name: Expr; line: Expr; c
   return { file: text(encode(path)), name: text(caller.name), line: number(line), column: number(column) };
 }
 
-/** The address of a constant that has the members of `std::source_location::__impl`. */
+/** Returns the address of a constant `std::source_location::__impl` for the call. */
 function sourceLocation(sema: Sema, span: Span): Expr {
   const outer = standardEntity(sema, "source_location");
   const type = outer?.kind === "type" ? classOf(outer.type)?.scope.tags?.get("__impl") : undefined;
@@ -73,7 +63,12 @@ const builtins: Readonly<Record<string, CppBuiltin>> = {
   __builtin_source_location: (sema, _, span) => sourceLocation(sema, span),
 };
 
-/** Undefined if the name is none of these. */
-export function cppBuiltinCall(sema: Sema, name: string, list: SyntaxNode, span: Span): Expr | undefined {
+/** Analyses a call of one of these builtins. It returns undefined for any other name. */
+export function cppBuiltinCall(
+  sema: Sema,
+  name: string,
+  list: Syntax.OfKind<"argument_list">,
+  span: Span,
+): Expr | undefined {
   return Object.hasOwn(builtins, name) ? builtins[name](sema, expandOperands(sema, list.children), span) : undefined;
 }

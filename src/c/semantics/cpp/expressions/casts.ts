@@ -1,97 +1,33 @@
-/** Casts, and the conversions between a class and its bases. */
+/** Analyses the casts, both named and C-style. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, convert, dereference, integerExpr, unknownExpr } from "../../../model/build.ts";
+import { addressOf, convert, integerExpr, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { callRuntime } from "../../expressions/calls.ts";
 import { convertExplicitly, discarded, valueOf } from "../../expressions/conversions.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { asExpression, operand } from "../../expressions/expressions.ts";
-import { zeroOf } from "../../declarations/initializers.ts";
-import { selectField } from "../../expressions/members.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
-import { choice, holding, offsetPointer, sequence } from "../../expressions/operators.ts";
+import { choice, holding, sequence } from "../../expressions/operators.ts";
 import { isVectorCast } from "../../expressions/vectors.ts";
 import { substitutedName } from "../../frame.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
-import { asMemberPointer, memberPointerCast } from "../classes/member-pointers.ts";
+import { displaced, offsetOfBase, pointerToBase, tableWord, toBase, unlessNull } from "../classes/bases.ts";
+import { asMemberPointer } from "../classes/member-pointer-types.ts";
+import { memberPointerCast } from "../classes/member-pointers.ts";
 import { WORDS } from "../classes/table-layout.ts";
-import { tableWord, virtualBaseAt } from "../classes/tables.ts";
-import { referredTo } from "./calls.ts";
-import { describeOperand, implicitConversion } from "../overloading/conversions.ts";
+import { describeOperand } from "../overloading/ranks.ts";
+import { implicitConversion } from "../overloading/conversions.ts";
 import { classOf, pathToBase } from "../entities.ts";
 import { withDeducedArguments } from "../templates/guides.ts";
-import { initializeObject, type Initializer } from "../overloading/initialization.ts";
+import { initializeFrom, initializeObject, type Initializer } from "../overloading/initialization.ts";
 import { expandOperands } from "../templates/packs.ts";
+import { referredTo } from "./objects.ts";
 import { dropped, temporary } from "./temporaries.ts";
 import { typeInfo } from "../classes/type-info.ts";
-
-/** Of a glvalue whose class is `base`, or is derived from it. */
-export function toBase(object: Expr, base: Type): Expr {
-  const path = pathToBase(object.type, base) ?? [];
-  const shared = path.findLastIndex(({ virtual }) => virtual);
-  return path
-    .slice(shared + 1)
-    .reduce(
-      (outer, field) => selectField(outer, field),
-      shared < 0 ? object : toVirtualBase(object, path[shared].type),
-    );
-}
-
-function toVirtualBase(object: Expr, base: Type): Expr {
-  const info = classOf(object.type)!;
-  if (isWhole(object))
-    return selectField(
-      object,
-      info.virtualBases.find(({ type }) => type === base)!,
-    );
-  const address = holding(addressOf(object), (held) =>
-    virtualBaseAt(held, info, types.qualify(base, object.type.qualifiers)),
-  );
-  return { ...dereference(address), category: object.category };
-}
-
-/** Whether an object's class is known to be the one that its expression has. */
-export function isWhole(object: Expr): boolean {
-  if (object.kind === "variable") return !types.isReference(object.symbol.type);
-  if (object.kind === "member") return !object.field.base && !types.isReference(object.field.type);
-  return object.kind === "temporary" || classOf(object.type)!.final;
-}
-
-/** The address some bytes on from a pointer's, as another type of pointer. */
-export function displaced(pointer: Expr, bytes: Expr | number, to: Type): Expr {
-  const distance = typeof bytes === "number" ? integerExpr(bytes, types.longType, pointer.span) : bytes;
-  return convert(
-    bytes === 0 ? pointer : offsetPointer(convert(pointer, types.pointerTo(types.signedCharType)), distance),
-    to,
-  );
-}
-
-function unlessNull(pointer: Expr, to: Type, change: (pointer: Expr) => Expr): Expr {
-  if (pointer.kind === "address") return change(pointer);
-  return holding(pointer, (held) =>
-    choice(convert(held, types.boolType), change(held), zeroOf(to, held.span), held.span),
-  );
-}
-
-/** Undefined if it is no base, or lies in a virtual one. */
-export function offsetOfBase(derived: Type, base: Type): number | undefined {
-  const path = pathToBase(derived, base);
-  return path?.some(({ virtual }) => virtual) ? undefined : path?.reduce((sum, field) => sum + field.offset, 0);
-}
-
-/** Undefined unless the conversion moves the pointer. */
-export function pointerToBase(pointer: Expr, to: Type): Expr | undefined {
-  if (
-    pointer.type.kind !== "pointer" ||
-    to.kind !== "pointer" ||
-    !pathToBase(pointer.type.target, to.target)?.some(({ offset, virtual }) => offset > 0 || virtual)
-  )
-    return undefined;
-  return unlessNull(pointer, to, (held) => convert(addressOf(toBase(dereference(held), to.target)), to));
-}
 
 function toReference(sema: Sema, from: Expr, to: types.PointerType, span: Span): Expr | undefined {
   if (from.category !== "lvalue" && to.form === "lvalue-reference") return undefined;
@@ -105,7 +41,7 @@ function toReference(sema: Sema, from: Expr, to: types.PointerType, span: Span):
     : referredTo(displaced(addressOf(object), -offset, types.pointerTo(to.target)), to, span);
 }
 
-/** Undefined if `static_cast` cannot do it. */
+/** Applies `static_cast`, or returns undefined if that cannot make the conversion. */
 function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | undefined {
   if (involvesUnknown(to)) return unknownExpr(span, knownParts(from));
   if (to.kind === "void") return { ...discarded(dropped(sema, asExpression(sema, from))), span };
@@ -117,12 +53,8 @@ function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | und
   if (related) return related;
   const value = implicitConversion(sema, from, to, { direct: true })?.apply();
   if (value && types.isReference(to)) return referredTo(value, to, span);
-  if (value)
-    return value.kind === "convert"
-      ? { ...value, explicit: true, span }
-      : value.kind === "unknown" && types.isScalar(to)
-        ? convertExplicitly(sema, value, to, span)
-        : value;
+  if (value?.kind === "convert") return { ...value, explicit: true, span };
+  if (value) return value.kind === "unknown" && types.isScalar(to) ? convertExplicitly(sema, value, to, span) : value;
   if (!("type" in from) || from.type.kind === "record" || types.isReference(to)) return undefined;
   const scalar = valueOf(sema, from);
   if (types.isArithmetic(scalar.type) && types.isArithmetic(to)) return convertExplicitly(sema, scalar, to, span);
@@ -133,6 +65,13 @@ function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | und
   return offset === 0
     ? convertExplicitly(sema, scalar, to, span)
     : unlessNull(scalar, to.unqualified, (held) => displaced(held, -offset, to));
+}
+
+function checkedStaticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr {
+  return (
+    staticCast(sema, from, to, span) ??
+    sema.mistyped(span, `'static_cast' cannot convert ${describeOperand(from)} to ${quoted(to)}`, ...knownParts(from))
+  );
 }
 
 function reinterpretCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
@@ -148,7 +87,7 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
   if (pointer.type.kind !== "pointer" || to.kind !== "pointer")
     return sema.mistyped(span, "'dynamic_cast' needs pointers or references", pointer);
   const [source, target] = [pointer.type.target, to.target];
-  if (pathToBase(source, target)) return staticCast(sema, from, to, span)!;
+  if (pathToBase(source, target)) return checkedStaticCast(sema, from, to, span);
 
   const [base, derived] = [classOf(source), classOf(target)];
   if (base?.isPolymorphic && target.kind === "void")
@@ -191,6 +130,11 @@ function castsFromVirtualBase(from: Operand, to: Type): boolean {
   return pathToBase(to.target, source)?.some(({ virtual }) => virtual) ?? false;
 }
 
+function isUpcast(from: Type, to: Type): boolean {
+  if (from.kind !== "pointer" || to.kind !== "pointer" || to.form !== "pointer") return false;
+  return from.target.kind === "record" && pathToBase(from.target, to.target) !== undefined;
+}
+
 export function cStyleCast(sema: Sema, from: Operand, to: Type, span: Span): Expr {
   if (castsFromVirtualBase(from, to))
     return sema.mistyped(
@@ -198,46 +142,36 @@ export function cStyleCast(sema: Sema, from: Operand, to: Type, span: Span): Exp
       "only 'dynamic_cast' can go from a virtual base to its derived class",
       ...knownParts(from),
     );
-  // Such a cast may reach a base that is not public.
-  const source = "type" in from ? from.type : types.voidType;
-  if (
-    source.kind === "pointer" &&
-    to.kind === "pointer" &&
-    to.form === "pointer" &&
-    source.target.kind === "record" &&
-    pathToBase(source.target, to.target)
-  ) {
-    const pointer = valueOf(sema, from as Expr);
+  // A C-style cast may reach a base that is not public.
+  if ("type" in from && isUpcast(from.type, to)) {
+    const pointer = valueOf(sema, from);
     return pointerToBase(pointer, to.unqualified) ?? convertExplicitly(sema, pointer, to, span);
   }
   return staticCast(sema, from, to, span) ?? reinterpretCast(sema, asExpression(sema, from), to, span);
 }
 
-export function namedCast(sema: Sema, node: SyntaxNode): Expr {
-  const [operator] = /^\w+/.exec(node.text)!;
+export function namedCast(sema: Sema, node: Cpp.NamedCast): Expr {
+  const operator = /^\w+/.exec(node.text)?.[0];
   const [named, value] = node.children;
   const to = typeName(sema, named);
   const from = operand(sema, value);
   if (operator === "dynamic_cast") return dynamicCast(sema, asExpression(sema, from), to, node);
   if (operator !== "static_cast") return reinterpretCast(sema, asExpression(sema, from), to, node);
-  return (
-    staticCast(sema, from, to, node) ??
-    sema.mistyped(node, `'static_cast' cannot convert ${describeOperand(from)} to ${quoted(to)}`, ...knownParts(from))
-  );
+  return checkedStaticCast(sema, from, to, node);
 }
 
-/** Of an argument list, or braces. */
-export function directInitializer(sema: Sema, list: SyntaxNode): Initializer {
+/** Analyses an argument list or a braced list as a direct initializer. */
+export function directInitializer(sema: Sema, list: Syntax.Node): Initializer {
   if (list.kind === "initializer_list") return { style: "braces", operands: [operand(sema, list)] };
   return { style: "parentheses", operands: expandOperands(sema, list.children) };
 }
 
-/** `T(x)`, `T(x, y)` or `T{x}`. */
-export function functionalCast(sema: Sema, named: Type, list: SyntaxNode, span: Span): Expr {
+/** Analyses `T(x)`, `T(x, y)` or `T{x}`. */
+export function functionalCast(sema: Sema, named: Type, list: Syntax.Node, span: Span): Expr {
   const initializer = directInitializer(sema, list);
   const type = withDeducedArguments(sema, named, initializer, span);
   const { style, operands } = initializer;
   if (style === "parentheses" && operands.length === 1) return cStyleCast(sema, operands[0], type, span);
-  const value = initializeObject(sema, type, initializer, span)!;
+  const value = initializeFrom(sema, type, initializer, span);
   return types.isReference(type) ? referredTo(value, type, span) : value;
 }

@@ -1,7 +1,7 @@
-/** C++20's comparisons: `<=>`, the operators that stand in for others, and those that a class defaults. */
+/** C++20's comparison categories, and the comparisons that a class defaults. */
 import type { Span } from "../../../../source/text.ts";
 import { boolExpr, integerExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
-import type { ComparisonOperator, Expr } from "../../../model/expressions.ts";
+import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -10,86 +10,33 @@ import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
 import { truthOf } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
 import { fully } from "../../expressions/objects.ts";
-import type { Operand } from "../../expressions/operands.ts";
-import { choice, comparison, holding, logical, subscript, unaryOperation } from "../../expressions/operators.ts";
+import { choice, logical, subscript, unaryOperation } from "../../expressions/operators.ts";
 import { lookUpIn } from "../../scope.ts";
-import { quoted, Sema } from "../../sema.ts";
-import { ownFields } from "../classes/constructors.ts";
-import { objectOf, synthesize } from "../declarations/bodies.ts";
-import { enterFunction, makeFunction, typeOfSignature } from "../declarations/functions.ts";
-import { about, ClassInfo, classOf } from "../entities.ts";
-import { declaringScope, standardEntity } from "../lookup.ts";
-import { convertOperand, literalZero } from "../overloading/conversions.ts";
-import { copyOf } from "../overloading/initialization.ts";
-import type { Viable } from "../overloading/overloads.ts";
+import { Sema } from "../../sema.ts";
+import { toBase } from "../classes/bases.ts";
+import { ownFields } from "../classes/members.ts";
+import { synthesize } from "../declarations/bodies.ts";
+import { makeFunction, typeOfSignature } from "../declarations/signatures.ts";
+import { about, ClassInfo, classOf, classOfObject } from "../entities.ts";
+import { convertOperand } from "../overloading/conversions.ts";
+import { literalZero } from "../overloading/ranks.ts";
+import { declaringScope, enterFunction, standardEntity } from "../scopes.ts";
 import { apart, quietly } from "../state.ts";
-import { callViable } from "./calls.ts";
-import { toBase } from "./casts.ts";
-import { imaginary, variableValue } from "./names.ts";
-import { binaryOperator, operatorCandidates } from "./operators.ts";
+import { variableValue } from "./names.ts";
+import { imaginary, objectOf } from "./objects.ts";
 
 const ORDERINGS = ["strong_ordering", "weak_ordering", "partial_ordering"];
-const RELATIONS = ["<", "<=", ">", ">="];
 
-/** One of a category's constants, such as `std::strong_ordering::less`. */
-function ordering(sema: Sema, category: string, name: string, span: Span): Expr {
+/** Returns a constant of a comparison category, such as `std::strong_ordering::less`. */
+export function ordering(sema: Sema, category: string, name: string, span: Span): Expr {
   const entity = standardEntity(sema, category);
   const scope = entity?.kind === "type" ? classOf(entity.type)?.scope : undefined;
   const constant = scope && lookUpIn(scope, name);
-  if (constant?.kind === "variable") return copyOf(sema, variableValue(sema, constant, span));
+  if (constant?.kind === "variable") return sema.cppRecursion.copyOf(sema, variableValue(sema, constant, span));
   return sema.incomplete ? unknownExpr(span) : sema.mistyped(span, "'<=>' needs <compare>");
 }
 
-/** Of two prvalues. */
-export function threeWayComparison(sema: Sema, left: Expr, right: Expr, span: Span): Expr {
-  const isReal = left.type.kind === "float" || right.type.kind === "float";
-  const result = (name: string): Expr => ordering(sema, isReal ? "partial_ordering" : "strong_ordering", name, span);
-  if (!types.isScalar(left.type) || !types.isScalar(right.type) || left.type.kind === "complex")
-    return sema.mistyped(
-      span,
-      `'<=>' cannot be applied to ${quoted(left.type)} and ${quoted(right.type)}`,
-      left,
-      right,
-    );
-  return holding(left, (a) =>
-    holding(right, (b) => {
-      const is = (operator: ComparisonOperator): Expr => comparison(sema, operator, a, b, span);
-      const last = isReal ? choice(is(">"), result("greater"), result("unordered"), span) : result("greater");
-      return choice(is("=="), result("equivalent"), choice(is("<"), result("less"), last, span), span);
-    }),
-  );
-}
-
-/** `a != b` may be `!(a == b)`, `a < b` may be `(a <=> b) < 0`, and each may take its operands in the other order. */
-export function rewrittenCandidates(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Viable[] {
-  const isEquality = operator === "==" || operator === "!=";
-  if (!sema.isCpp20 || operands.length !== 2 || !(isEquality || operator === "<=>" || RELATIONS.includes(operator)))
-    return [];
-  const used = isEquality ? "==" : "<=>";
-  const forward = used === operator ? [] : operatorCandidates(sema, used, operands, span);
-  const reversed = operatorCandidates(sema, used, operands.toReversed(), span);
-  const isDefining = ({ symbol }: Viable): boolean =>
-    symbol === sema.body?.symbol && about(symbol).key !== `operator${operator}`;
-  return [
-    ...forward.map((one): Viable => ({ ...one, rewritten: "forward" })),
-    ...reversed.map((one): Viable => ({ ...one, rewritten: "reversed" })),
-  ].filter((one) => !isDefining(one) || one.rewritten === "forward");
-}
-
-export function callRewritten(sema: Sema, operator: string, best: Viable, span: Span): Expr {
-  const call = callViable(sema, best, span);
-  if (operator === "==" || operator === "!=") return operator === "==" ? call : unaryOperation(sema, "!", call, span);
-  const zero = literalZero(span);
-  return best.rewritten === "reversed"
-    ? binaryOperator(sema, operator, zero, call, span)
-    : binaryOperator(sema, operator, call, zero, span);
-}
-
-export function isComparisonKey(key: string): boolean {
-  return ["==", "!=", "<=>", ...RELATIONS].includes(key.slice("operator".length));
-}
-
-/** The bases and members of an object, with each array spread into its elements. */
+/** Returns the bases and members of an object, with each array spread into its elements. */
 function comparedParts(sema: Sema, object: Expr): Expr[] {
   const spreadOut = (part: Expr): Expr[] => {
     const { type, span } = part;
@@ -99,7 +46,7 @@ function comparedParts(sema: Sema, object: Expr): Expr[] {
       subscript(sema, part, integerExpr(at, types.sizeType, span), span),
     ).flatMap(spreadOut);
   };
-  const info = classOf(object.type)!;
+  const info = classOfObject(object);
   return [
     ...info.bases.map(({ type }) => toBase(object, type)),
     ...ownFields(info).flatMap((field) => spreadOut(selectField(object, field))),
@@ -111,10 +58,10 @@ function pairsOf(sema: Sema, [first, second]: readonly Expr[]): [Expr, Expr][] {
   return comparedParts(sema, first).map((part, at) => [part, others[at]]);
 }
 
-/** The weakest of the categories of the parts' comparisons. */
+/** Returns the weakest comparison category among those of the bases and members. */
 function commonCategory(sema: Sema, operands: readonly Expr[], span: Span): types.Type {
   const names = pairsOf(sema, operands).map(
-    ([a, b]) => classOf(binaryOperator(sema, "<=>", a, b, span).type)?.name ?? "",
+    ([a, b]) => classOf(sema.cppRecursion.binaryOperator(sema, "<=>", a, b, span).type)?.name ?? "",
   );
   const weakest = Math.max(0, ...names.map((name) => ORDERINGS.indexOf(name)));
   if (names.some((name) => !ORDERINGS.includes(name)))
@@ -122,12 +69,12 @@ function commonCategory(sema: Sema, operands: readonly Expr[], span: Span): type
   return ordering(sema, ORDERINGS[weakest], "equivalent", span).type;
 }
 
-/** A part that has no `<=>` is compared with `==` and `<`. */
+/** Compares one base or member of two objects. If it has no `<=>`, this uses `==` and `<`. */
 function orderOf(sema: Sema, result: types.Type, a: Expr, b: Expr, span: Span): Expr {
-  const threeWay = (): Expr => binaryOperator(sema, "<=>", a, b, span);
+  const threeWay = (): Expr => sema.cppRecursion.binaryOperator(sema, "<=>", a, b, span);
   if (!quietly(sema, threeWay).failed) return convertOperand(sema, threeWay(), result);
   const named = (name: string): Expr => ordering(sema, classOf(result)?.name ?? "", name, span);
-  const is = (operator: string): Expr => truthOf(sema, binaryOperator(sema, operator, a, b, span));
+  const is = (operator: string): Expr => truthOf(sema, sema.cppRecursion.binaryOperator(sema, operator, a, b, span));
   return choice(is("=="), named("equivalent"), choice(is("<"), named("less"), named("greater"), span), span);
 }
 
@@ -135,7 +82,8 @@ function defaultedStatements(sema: Sema, symbol: FunctionSymbol, operands: reado
   const operator = about(symbol).key.slice("operator".length);
   const { result } = symbol.type;
   const returning = (make: () => Expr): Stmt => ({ kind: "return", span, value: fully(sema, make) });
-  const test = (used: string, a: Expr, b: Expr): Expr => truthOf(sema, binaryOperator(sema, used, a, b, span));
+  const test = (used: string, a: Expr, b: Expr): Expr =>
+    truthOf(sema, sema.cppRecursion.binaryOperator(sema, used, a, b, span));
   const zero = literalZero(span);
   if (operator === "==") {
     const all = (): Expr =>
@@ -148,7 +96,11 @@ function defaultedStatements(sema: Sema, symbol: FunctionSymbol, operands: reado
   if (operator === "!=")
     return [returning(() => unaryOperation(sema, "!", test("==", operands[0], operands[1]), span))];
   if (operator !== "<=>")
-    return [returning(() => test(operator, binaryOperator(sema, "<=>", operands[0], operands[1], span), zero))];
+    return [
+      returning(() =>
+        test(operator, sema.cppRecursion.binaryOperator(sema, "<=>", operands[0], operands[1], span), zero),
+      ),
+    ];
   const steps = pairsOf(sema, operands).flatMap(([a, b]): Stmt[] => {
     const variable = sema.newVariable("", result, span, "automatic");
     const order = variableExpr(variable, span);
@@ -158,7 +110,7 @@ function defaultedStatements(sema: Sema, symbol: FunctionSymbol, operands: reado
         kind: "if",
         span,
         condition: fully(sema, () => test("!=", order, zero)),
-        then: returning(() => copyOf(sema, order)),
+        then: returning(() => sema.cppRecursion.copyOf(sema, order)),
         otherwise: undefined,
       },
     ];
@@ -184,7 +136,7 @@ export function settleComparison(sema: Sema, symbol: FunctionSymbol): void {
   info.deleted = apart(sema, scope, () => quietly(sema, check).failed);
 }
 
-/** For `= default`. `isFirst` says that this is the function's first declaration. */
+/** Applies `= default` to a comparison operator. `isFirst` says that this is the function's first declaration. */
 export function defaultComparison(sema: Sema, symbol: FunctionSymbol, isFirst: boolean): void {
   const info = about(symbol);
   const { scope } = sema;
@@ -200,13 +152,14 @@ export function defaultComparison(sema: Sema, symbol: FunctionSymbol, isFirst: b
     if (!info.deleted) sema.within(scope, () => synthesize(sema, symbol, build));
   };
   if (!isFirst) return;
-  Object.assign(info, { defaulted: true, flags: info.flags | INLINE | CONSTEXPR });
+  info.defaulted = true;
+  info.flags |= INLINE | CONSTEXPR;
   symbol.linkage = "shared";
   const { owner } = declaringScope(scope);
   if (owner && info.key === "operator<=>") owner.defaultedOrder = symbol;
 }
 
-/** A class that defaults `<=>` and declares no `==` gets one. */
+/** Declares the implicit `==` of a class that defaults `<=>` and declares no `==`. */
 export function declareImpliedEquality(sema: Sema, info: ClassInfo): void {
   const order = info.defaultedOrder;
   const key = "operator==";

@@ -1,17 +1,17 @@
 /** Lambdas: a class with a field for each capture, and a call operator. */
 import { alignUp } from "../../../../ir/alignment.ts";
+import { known } from "../../../../source/invariant.ts";
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, functionExpr, unknownExpr } from "../../../model/build.ts";
+import { addressOf, dereference, functionExpr, unknownExpr } from "../../../model/build.ts";
 import type { Element, Expr } from "../../../model/expressions.ts";
 import { alignOf, sizeOf } from "../../../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Field, Type } from "../../../model/types.ts";
-import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { discarded } from "../../expressions/conversions.ts";
-import type { Declared } from "../../declarations/declarations.ts";
-import { readDeclarator } from "../../declarations/declarators.ts";
 import { applyPendingRoutines } from "../../acc/directives.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
 import { reportUndeclared } from "../../expressions/names.ts";
@@ -20,41 +20,30 @@ import { once } from "../../readings.ts";
 import { lookUp, Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, CONSTEXPR, INLINE, STATIC } from "../../declarations/specifiers.ts";
-import { bodyOf, defineFromSyntax, forwardedParameters, synthesize } from "../declarations/bodies.ts";
+import { bodyOf, synthesize } from "../declarations/bodies.ts";
+import { readLambdaDeclared } from "../declarations/declarators.ts";
+import { defineFromSyntax } from "../declarations/definitions.ts";
 import { deducedType, readInitializer } from "../declarations/initializers.ts";
-import { inventedParameters } from "../declarations/parameters.ts";
+import { makeFunction } from "../declarations/signatures.ts";
+import { EXACT, USER, type Conversion } from "../overloading/ranks.ts";
+import { addCallable, declaringScope } from "../scopes.ts";
 import { expand } from "../templates/packs.ts";
+import { inventedParameters } from "../templates/syntax.ts";
 import { readParameters } from "../templates/template-arguments.ts";
 import { callFunction } from "./calls.ts";
 import { foldedConstant } from "./captures.ts";
 import { noteSubobjects } from "../classes/class-layout.ts";
-import { EXACT, USER, type Conversion } from "../overloading/conversions.ts";
 import { about, ClassInfo, classOf, type Closure, type FunctionTemplate } from "../entities.ts";
 import { instanceForType } from "../templates/function-templates.ts";
-import { addCallable, createFunction, makeFunction } from "../declarations/functions.ts";
+import { createFunction } from "../declarations/functions.ts";
 import { copyOf, initializeObject } from "../overloading/initialization.ts";
-import { declaringScope } from "../lookup.ts";
 import { localOrdinal } from "../mangle.ts";
-import { thisPointer, variableValue } from "./names.ts";
+import { enclosingThis, variableValue } from "./names.ts";
+import { forwardedParameters } from "./objects.ts";
 import { temporary, withCleanups } from "./temporaries.ts";
 import { register, useFunction } from "../declarations/usage.ts";
 
-export function readLambdaDeclared(sema: Sema, node: SyntaxNode): Declared {
-  const empty = { variables: [], scope: new Scope("parameters", sema.scope), extents: [] };
-  const { type, parameters = empty } = readDeclarator(sema, autoType, node.field("declarator"));
-  const signature = type.kind === "function" ? type : types.functionOf(autoType, []);
-  return {
-    type: signature,
-    parameters,
-    name: node,
-    boundsQualifiers: 0,
-    flags: INLINE | CONSTEXPR,
-    attributes: NO_ATTRIBUTES,
-    whole: node,
-  };
-}
-
-/** A closure while its captures are found. */
+/** Builds a closure type. Each capture adds a field, and the element that initializes it. */
 class Capturing implements Closure {
   readonly captures = new Map<Variable, Field>();
   readonly invokers = new Map<FunctionSymbol, FunctionSymbol>();
@@ -81,11 +70,9 @@ class Capturing implements Closure {
       alignment,
       captures,
     };
-    Object.assign(record, {
-      fields: [...record.fields, field],
-      size: field.offset + sizeOf(type),
-      alignment: Math.max(record.alignment, alignment),
-    });
+    record.fields = [...record.fields, field];
+    record.size = field.offset + sizeOf(type);
+    record.alignment = Math.max(record.alignment, alignment);
     this.captures.set(variable, field);
     this.elements.push({ offset: field.offset, value });
     return field;
@@ -103,33 +90,28 @@ class Capturing implements Closure {
         : "copying a variable-length array";
       return this.add(variable, types.unknownType, sema.unsupported(span, what));
     }
-    // The copy is made where the lambda stands, and its temporaries belong to the expression there.
+    // The capture is initialized where the lambda stands, so its temporaries belong to the full expression there.
     const isThis = variable.name === "this";
     const read = (): [source: Expr, value: Expr] => {
-      const source = isThis ? thisPointer(sema, span)! : variableValue(sema, variable, span);
+      const source = isThis ? enclosingThis(sema, span) : variableValue(sema, variable, span);
       if (isThis) return [source, source];
       return [source, byReference ? addressOf(temporary(sema, source)) : copyOf(sema, source)];
     };
     const [source, value] = sema.inFrame(this.outer.frame, () => sema.within(this.outer.scope, read));
-    return this.add(
-      variable,
-      byReference && !isThis
-        ? types.pointerTo(varies ? types.arrayOf(varies, undefined) : source.type, "lvalue-reference")
-        : isThis
-          ? value.type
-          : types.withQualifiers(value.type, types.referent(variable.type).qualifiers),
-      value,
-      byReference || isThis ? variable : undefined,
-    );
+    if (isThis) return this.add(variable, value.type, value, variable);
+    if (!byReference)
+      return this.add(variable, types.withQualifiers(value.type, types.referent(variable.type).qualifiers), value);
+    const referent = varies ? types.arrayOf(varies, undefined) : source.type;
+    return this.add(variable, types.pointerTo(referent, "lvalue-reference"), value, variable);
   }
 }
 
 const isLocal = (entity: Entity | undefined): entity is Variable =>
   entity?.kind === "variable" && (entity.storage === "automatic" || entity.storage === "parameter");
 
-/** Gives the variable that a capture with an initializer declares. */
-function initializedCapture(sema: Sema, closure: Capturing, node: SyntaxNode, name: string): Variable {
-  const span = node.field("name") ?? node;
+/** Analyses an init-capture, and returns the variable that it declares. */
+function initializedCapture(sema: Sema, closure: Capturing, node: Cpp.Capture, name: string): Variable {
+  const span = node.field("name");
   const isReference = node.field("operator") !== undefined;
   const initializer = readInitializer(sema, node);
   const type = deducedType(
@@ -145,8 +127,8 @@ function initializedCapture(sema: Sema, closure: Capturing, node: SyntaxNode, na
   return variable;
 }
 
-function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
-  const name = node.field("name")!;
+function explicitCapture(sema: Sema, closure: Capturing, node: Cpp.Capture, scope: Scope): void {
+  const name = node.field("name");
   const operator = node.field("operator")?.kind;
   if (node.field("pack") && (node.field("value") ?? node.field("arguments"))) {
     const { results } = expand(sema, node.field("value") ?? node.field("arguments") ?? node, () =>
@@ -163,13 +145,7 @@ function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope
       sema.mistyped(name, `${quoted(name.text)} is not a local variable, so it cannot be captured`);
     else if (operator !== "*") closure.capture(variable, operator === "&", name);
     else {
-      const copy = copyOf(sema, {
-        kind: "dereference",
-        type: (variable.type as types.PointerType).target,
-        category: "lvalue",
-        span: name,
-        operand: thisPointer(sema, name)!,
-      });
+      const copy = copyOf(sema, dereference(enclosingThis(sema, name), name));
       closure.add(variable, copy.type, copy);
     }
   }
@@ -178,33 +154,29 @@ function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope
 const SCOPES =
   /^(?:compound_statement|lambda_expression|catch_clause|for_range_loop|(?:for|if|while|switch)_statement)$/;
 
-/** The names that a lambda uses and does not declare, each with a use. */
-function freeNames(sema: Sema, lambda: SyntaxNode): Map<string, SyntaxNode> {
-  const free = new Map<string, SyntaxNode>();
+/** Returns the names that a lambda uses and does not declare, each with one of its uses. */
+function freeNames(sema: Sema, lambda: Cpp.LambdaExpression): Map<string, Syntax.Node> {
+  const free = new Map<string, Syntax.Node>();
   /** Where the scope of each name's declarations ends. */
   const declaredUntil = new Map<string, number>();
-  const use = (name: string, at: SyntaxNode): unknown =>
+  const use = (name: string, at: Syntax.Node): unknown =>
     at.start < (declaredUntil.get(name) ?? 0) || free.set(name, at);
-  const pending = [bodyOf(sema, lambda.field("body")!), lambda.field("declarator")].flatMap((node) =>
+  const pending = [bodyOf(sema, lambda.field("body")), lambda.field("declarator")].flatMap((node) =>
     node ? { node, end: lambda.end } : [],
   );
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, end } = next;
-    const declares =
-      node.kind === "binding_list"
-        ? node.children
-        : node.kind === "identifier" && node.role === "declarator"
-          ? [node]
-          : undefined;
-    if (node.kind === "pragma") for (const word of node.text.match(/\w+/g)!) use(word, node);
-    else if (declares)
-      for (const { text } of declares) declaredUntil.set(text, Math.max(end, declaredUntil.get(text) ?? 0));
+    const declare = ({ text }: Syntax.Node): unknown =>
+      declaredUntil.set(text, Math.max(end, declaredUntil.get(text) ?? 0));
+    if (node.kind === "pragma") for (const word of node.text.match(/\w+/g) ?? []) use(word, node);
+    else if (node.kind === "binding_list") node.children.forEach(declare);
+    else if (node.kind === "identifier" && node.role === "declarator") declare(node);
     else if (node.kind === "this" || (node.kind === "identifier" && node.role !== "field")) use(node.text, node);
     else {
       // A range is outside the scope of its element.
       const children =
         node.kind === "for_range_loop"
-          ? ["initializer", "range", "element", "body"].flatMap((role) => node.field(role) ?? [])
+          ? (["initializer", "range", "element", "body"] as const).flatMap((role) => node.field(role) ?? [])
           : node.children;
       for (const child of children.toReversed())
         pending.push({ node: child, end: SCOPES.test(node.kind) ? node.end : end });
@@ -213,8 +185,11 @@ function freeNames(sema: Sema, lambda: SyntaxNode): Map<string, SyntaxNode> {
   return free;
 }
 
-/** A generic lambda's body is analysed later, so what its names mean is settled now, and all that it may use is captured. */
-function captureAhead(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
+/**
+ * Prepares a generic lambda, whose body is instantiated later. This binds its free names now, and captures every
+ * variable that it may use.
+ */
+function captureAhead(sema: Sema, closure: Capturing, node: Cpp.LambdaExpression, scope: Scope): void {
   const self = lookUp(sema.scope, "this");
   for (const [name, span] of freeNames(sema, node)) {
     const entity = scope.own(name) ?? lookUp(sema.scope, name);
@@ -224,27 +199,30 @@ function captureAhead(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
       entity?.kind === "field" ||
       (entity?.kind === "overloads" &&
         entity.functions.some((one) => (one.kind === "function" ? about(one).role !== "function" : one.home.owner)));
-    for (const variable of member ? [self] : entity?.kind === "pack" ? entity.elements : [entity]) {
+    const named = entity?.kind === "pack" ? entity.elements : [entity];
+    for (const variable of member ? [self] : named) {
       if (isLocal(variable) && !closure.captures.has(variable) && !foldedConstant(sema, variable))
         closure.capture(variable, closure.implicit === "&", span);
     }
   }
 }
 
-function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
+function callOperator(sema: Sema, closure: Capturing, node: Cpp.LambdaExpression, scope: Scope): void {
   const { info } = closure;
   const head = node.field("template");
   const parameters = [...(head ? readParameters(sema, head) : []), ...inventedParameters(node.field("declarator"))];
   if (parameters.length === 0) {
     const declared = sema.within(scope, () => readLambdaDeclared(sema, node));
-    const symbol = (closure.call = Object.assign(createFunction(sema, declared, info.scope), { lambda: true }));
+    const symbol = createFunction(sema, declared, info.scope);
+    symbol.lambda = true;
+    closure.call = symbol;
     info.ordinal = localOrdinal(sema, info);
     register(sema, symbol);
     applyPendingRoutines(sema, symbol, true);
     return defineFromSyntax(sema, symbol, declared, node, closure);
   }
   captureAhead(sema, closure, node, scope);
-  const requirement = node.children.find(({ kind }) => kind === "requires_clause")?.first;
+  const requirement = childOfKind(node, "requires_clause")?.first;
   const source = { parameters, node, scope, whole: node, requirement };
   const routines = sema.frame.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: true }));
   const template: FunctionTemplate = {
@@ -262,21 +240,23 @@ function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
   info.ordinal = localOrdinal(sema, info);
 }
 
-export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
+export function lambdaExpression(sema: Sema, node: Cpp.LambdaExpression): Expr {
   const type = types.newRecord("class", "lambda", node);
   type.record.closure = true;
   type.record.isMutable = node.field("declarator")?.children.some(({ text }) => text === "mutable");
   const info = new ClassInfo(type, declaringScope(sema.scope), undefined, sema.scope);
   const mode = node.children.find((child) => child.kind === "lambda_default_capture")?.text;
-  const closure = (info.closure = new Capturing(sema, info, mode === "=" || mode === "&" ? mode : ""));
+  const closure = new Capturing(sema, info, mode === "=" || mode === "&" ? mode : "");
+  info.closure = closure;
   const scope = new Scope("block", sema.scope);
   for (const child of node.children) if (child.kind === "capture") explicitCapture(sema, closure, child, scope);
   once(sema, () => callOperator(sema, closure, node, scope));
-  addCallable(sema, info.scope, "operator()", closure.call!);
+  addCallable(sema, info.scope, "operator()", known(closure.call, "a lambda's call operator"));
 
   const { record } = type;
   info.dataSize = record.size;
-  Object.assign(record, { complete: true, size: Math.max(alignUp(record.size, record.alignment), 1) });
+  record.complete = true;
+  record.size = Math.max(alignUp(record.size, record.alignment), 1);
   noteSubobjects(info);
   record.isMutable ||= record.fields.some((field) => classOf(types.innermostElement(field.type))?.hasMutable);
   if (!sema.isCpp20 || record.fields.length > 0) info.nontrivial.add("default");
@@ -290,8 +270,8 @@ export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
 }
 
 function invokerOf(sema: Sema, closure: Closure, call: FunctionSymbol, type: types.FunctionType): FunctionSymbol {
-  const known = closure.invokers.get(call);
-  if (known) return known;
+  const existing = closure.invokers.get(call);
+  if (existing) return existing;
   const symbol = makeFunction(
     sema,
     {
@@ -318,7 +298,7 @@ function invokerOf(sema: Sema, closure: Closure, call: FunctionSymbol, type: typ
   return symbol;
 }
 
-/** A lambda that captures nothing converts to a pointer to a function. */
+/** Returns the conversion of a lambda without captures to a pointer to a function. */
 export function closureToPointer(sema: Sema, from: Expr, to: Type): Conversion | undefined {
   const closure = classOf(from.type)?.closure;
   if (

@@ -1,7 +1,7 @@
 /** Operators on classes and enumerations. Where no function takes the operands, the built-in operator is tried. */
 import type { Span } from "../../../../source/text.ts";
 import { integerExpr, unknownExpr } from "../../../model/build.ts";
-import { type Expr } from "../../../model/expressions.ts";
+import type { ComparisonOperator, Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import { bitFieldWidth } from "../../expressions/arithmetic.ts";
 import { discarded, valueOf } from "../../expressions/conversions.ts";
@@ -9,20 +9,25 @@ import { asExpression } from "../../expressions/expressions.ts";
 import { memberBase } from "../../expressions/members.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
 import * as builtIn from "../../expressions/operators.ts";
+import { choice, comparison, holding, unaryOperation } from "../../expressions/operators.ts";
 import { lookUp, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
+import { pointerToBase, toBase } from "../classes/bases.ts";
+import { asMemberPointer } from "../classes/member-pointer-types.ts";
+import { methodsOf, scalarConversions } from "../classes/members.ts";
 import { withAssociated } from "../overloading/associated.ts";
-import { scalarConversions, scalarOf } from "../overloading/user-conversions.ts";
-import { callSet, callViable, methodsOf } from "./calls.ts";
-import { pointerToBase, toBase } from "./casts.ts";
-import { CONVERSION, convertOperand, implicitConversion, isScopedEnum, USER } from "../overloading/conversions.ts";
-import { about, classOf, homeOf, lineage, pathToBase } from "../entities.ts";
+import { CONVERSION, literalZero, USER } from "../overloading/ranks.ts";
+import { scalarOf } from "../overloading/user-conversions.ts";
+import { declaredBefore, mayHaveMore, RELATIONS } from "../scopes.ts";
+import { callViable } from "./calls.ts";
+import { convertOperand, implicitConversion, isScopedEnum } from "../overloading/conversions.ts";
+import { about, classOf, classOfObject, homeOf, lineage, pathToBase } from "../entities.ts";
 import { copyClass } from "../overloading/initialization.ts";
-import { declaredBefore, mayHaveMore } from "../lookup.ts";
-import { asMemberPointer, compareMemberPointers, throughMemberPointer } from "../classes/member-pointers.ts";
-import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
+import { compareMemberPointers, throughMemberPointer } from "../classes/member-pointers.ts";
+import { bestOf, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
 import { assignmentOperators, isDeleted } from "../classes/special-members.ts";
-import { callRewritten, rewrittenCandidates, threeWayComparison } from "./comparisons.ts";
+import { ordering } from "./comparisons.ts";
+import { isUnknown } from "./objects.ts";
 import { dropped, temporary } from "./temporaries.ts";
 
 const isClass = (operand: Operand): boolean => "type" in operand && operand.type.kind === "record";
@@ -38,7 +43,7 @@ function losesToBuiltIn({ conversions }: Viable, operands: readonly Operand[]): 
   return conversions.every(({ rank }) => rank === USER) && !operands.every(isClass) && operands.every(scalar);
 }
 
-/** The member and free functions for an operator that can take the operands. */
+/** Returns the member and non-member operator functions that are viable for the operands. */
 export function operatorCandidates(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Viable[] {
   const hasClass = operands.some(isClass);
   const [first, ...rest] = operands;
@@ -56,8 +61,9 @@ export function operatorCandidates(sema: Sema, operator: string, operands: reado
     );
   // Beside a free function, an inherited member needs its object converted to the base.
   const object = members?.object?.type;
-  const declaring = object && lineage(classOf(object)!).find(({ scope }) => scope.own(key));
-  const penalty = (declaring && pathToBase(object, declaring.type)?.length) ?? 0;
+  const declaring =
+    object?.kind === "record" ? lineage(classOf(object)).find(({ scope }) => scope.own(key)) : undefined;
+  const penalty = (object && declaring && pathToBase(object, declaring.type)?.length) ?? 0;
   const ranked = (one: Viable): Viable =>
     penalty > 0 && one.object ? { ...one, object: { ...one.object, rank: CONVERSION, penalty } } : one;
   return [
@@ -68,7 +74,7 @@ export function operatorCandidates(sema: Sema, operator: string, operands: reado
   ];
 }
 
-/** Undefined if no function takes the operands. */
+/** Calls the best operator function for the operands. It returns undefined if none is viable. */
 function overloaded(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Expr | undefined {
   if (!operands.some(isClass) && !operands.some(isEnum)) return undefined;
   if (operands.some(isUnknown)) return unknownExpr(span, operands.flatMap(knownParts));
@@ -87,12 +93,12 @@ function overloaded(sema: Sema, operator: string, operands: readonly Operand[], 
     return best.rewritten ? callRewritten(sema, operator, best, span) : callViable(sema, best, span);
   }
   const uncertain = operands.some(
-    (operand) => "type" in operand && operand.type.kind === "record" && mayHaveMore(classOf(operand.type)!.scope),
+    (operand) => "type" in operand && operand.type.kind === "record" && mayHaveMore(classOf(operand.type).scope),
   );
   return uncertain ? unknownExpr(span, operands.flatMap(knownParts)) : undefined;
 }
 
-/** Two pointers to related classes meet at the base. */
+/** Converts two pointers to related classes to a common type, which points to the base. */
 function meet(sema: Sema, left: Expr, right: Expr): [Expr, Expr] {
   if (
     left.type.kind !== "pointer" ||
@@ -100,18 +106,17 @@ function meet(sema: Sema, left: Expr, right: Expr): [Expr, Expr] {
     left.type.target.unqualified === right.type.target.unqualified
   )
     return [left, right];
-  const towards = (from: Expr, other: types.PointerType): Expr => {
-    const { target } = from.type as types.PointerType;
-    const to = types.pointerTo(types.qualify(other.target, target.qualifiers));
-    return pathToBase(target, other.target)
-      ? (pointerToBase(valueOf(sema, from), to) ?? implicitConversion(sema, from, to)!.apply())
-      : from;
+  const towards = (from: Expr, target: types.Type, other: types.Type): Expr => {
+    const to = types.pointerTo(types.qualify(other, target.qualifiers));
+    if (!pathToBase(target, other)) return from;
+    return pointerToBase(valueOf(sema, from), to) ?? convertOperand(sema, from, to);
   };
-  return [towards(left, right.type), towards(right, left.type)];
+  const [a, b] = [left.type.target, right.type.target];
+  return [towards(left, a, b), towards(right, b, a)];
 }
 
 function assignClass(sema: Sema, target: Expr, source: Operand, span: Span): Expr {
-  const info = classOf(target.type)!;
+  const info = classOfObject(target);
   if (!info.type.record.complete || isUnknown(source))
     return sema.mistyped(span, `${quoted(target.type)} is incomplete`, target, ...knownParts(source));
   const candidates = assignmentOperators(sema, info);
@@ -121,13 +126,17 @@ function assignClass(sema: Sema, target: Expr, source: Operand, span: Span): Exp
   const { special, defaulted, home } = about(best.symbol);
   // A base's tail padding may hold another class's members, which a copy of all its bytes would overwrite.
   const bytes =
-    defaulted && home === info.scope && !info.nontrivial.has(special!) && info.dataSize === info.type.record.size;
+    defaulted &&
+    special &&
+    home === info.scope &&
+    !info.nontrivial.has(special) &&
+    info.dataSize === info.type.record.size;
   if (!bytes || isDeleted(sema, best.symbol)) return callViable(sema, best, span);
-  const value = implicitConversion(sema, source, info.type)!.apply();
+  const value = convertOperand(sema, source, info.type);
   return { kind: "assign", type: target.type, category: "lvalue", span, target: temporary(sema, target), value };
 }
 
-/** A built-in operator may change what an object converts to. */
+/** Returns the operand that a built-in assignment or increment changes. A class may convert to a reference to it. */
 const modifiable = (sema: Sema, target: Expr): Expr => (isClass(target) && scalarOf(sema, target)) || target;
 
 export function binaryOperator(sema: Sema, operator: string, first: Operand, second: Operand, span: Span): Expr {
@@ -179,23 +188,13 @@ export function incrementOperator(sema: Sema, operator: string, target: Expr, po
   );
 }
 
-/** Applies `operator->` for as long as there is one. */
-export function arrowTarget(sema: Sema, object: Expr): Expr {
-  const seen = new Set<types.Type>();
-  for (
-    let set = methodsOf(object, "operator->");
-    set && !seen.has(object.type);
-    set = methodsOf(object, "operator->")
-  ) {
-    seen.add(object.type);
-    object = callSet(sema, set, [], object.span);
-  }
-  return object.type.kind === "record" && mayHaveMore(classOf(object.type)!.scope)
-    ? unknownExpr(object.span, [object])
-    : object;
+/** Returns whichever of two types is the other's base, or the second if they differ at most in qualifiers. */
+function commonBase(a: types.Type, b: types.Type): types.Type | undefined {
+  if (pathToBase(a, b)) return b;
+  return pathToBase(b, a) ? a : undefined;
 }
 
-/** `condition` is a `bool`. */
+/** Analyses `?:`. The condition has already been converted to `bool`. */
 export function conditionalOperator(sema: Sema, condition: Expr, first: Expr, second: Expr, span: Span): Expr {
   const [a, b] = [first.type, second.type];
   if ((a.kind === "void") !== (b.kind === "void")) {
@@ -205,7 +204,7 @@ export function conditionalOperator(sema: Sema, condition: Expr, first: Expr, se
     );
     return builtIn.sequence(builtIn.choice(condition, then, otherwise, span), a.kind === "void" ? second : first, span);
   }
-  const base = pathToBase(a, b) ? b : pathToBase(b, a) ? a : undefined;
+  const base = commonBase(a, b);
   const plain = [first, second].every((arm) => bitFieldWidth(arm) === undefined && arm.type.kind !== "void");
   if (base && plain && first.category === second.category && first.category !== "prvalue") {
     const type = types.withQualifiers(base, a.qualifiers | b.qualifiers);
@@ -235,4 +234,52 @@ export function conditionalOperator(sema: Sema, condition: Expr, first: Expr, se
     (arm) => implicitConversion(sema, arm, type)?.apply() ?? unknownExpr(span, [arm]),
   );
   return builtIn.choice(condition, then, otherwise, span);
+}
+
+/** Applies the built-in `<=>` to two prvalues. */
+export function threeWayComparison(sema: Sema, left: Expr, right: Expr, span: Span): Expr {
+  const isReal = left.type.kind === "float" || right.type.kind === "float";
+  const result = (name: string): Expr => ordering(sema, isReal ? "partial_ordering" : "strong_ordering", name, span);
+  if (!types.isScalar(left.type) || !types.isScalar(right.type) || left.type.kind === "complex")
+    return sema.mistyped(
+      span,
+      `'<=>' cannot be applied to ${quoted(left.type)} and ${quoted(right.type)}`,
+      left,
+      right,
+    );
+  return holding(left, (a) =>
+    holding(right, (b) => {
+      const is = (operator: ComparisonOperator): Expr => comparison(sema, operator, a, b, span);
+      const last = isReal ? choice(is(">"), result("greater"), result("unordered"), span) : result("greater");
+      return choice(is("=="), result("equivalent"), choice(is("<"), result("less"), last, span), span);
+    }),
+  );
+}
+
+/**
+ * Returns the rewritten candidates of a comparison: `a != b` may be `!(a == b)`, `a < b` may be `(a <=> b) < 0`, and
+ * each may take its operands in the other order.
+ */
+export function rewrittenCandidates(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Viable[] {
+  const isEquality = operator === "==" || operator === "!=";
+  if (!sema.isCpp20 || operands.length !== 2 || !(isEquality || operator === "<=>" || RELATIONS.includes(operator)))
+    return [];
+  const used = isEquality ? "==" : "<=>";
+  const forward = used === operator ? [] : operatorCandidates(sema, used, operands, span);
+  const reversed = operatorCandidates(sema, used, operands.toReversed(), span);
+  const isDefining = ({ symbol }: Viable): boolean =>
+    symbol === sema.body?.symbol && about(symbol).key !== `operator${operator}`;
+  return [
+    ...forward.map((one): Viable => ({ ...one, rewritten: "forward" })),
+    ...reversed.map((one): Viable => ({ ...one, rewritten: "reversed" })),
+  ].filter((one) => !isDefining(one) || one.rewritten === "forward");
+}
+
+export function callRewritten(sema: Sema, operator: string, best: Viable, span: Span): Expr {
+  const call = callViable(sema, best, span);
+  if (operator === "==" || operator === "!=") return operator === "==" ? call : unaryOperation(sema, "!", call, span);
+  const zero = literalZero(span);
+  return best.rewritten === "reversed"
+    ? binaryOperator(sema, operator, zero, call, span)
+    : binaryOperator(sema, operator, call, zero, span);
 }

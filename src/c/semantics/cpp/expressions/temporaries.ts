@@ -8,23 +8,22 @@ import type { Type } from "../../../model/types.ts";
 import { forEachElement, initializeAt, spread } from "../../expressions/objects.ts";
 import { holding } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
-import { callFunction } from "./calls.ts";
-import { classOf, listElement } from "../entities.ts";
-import { destructorOf } from "../classes/special-members.ts";
+import { needsDestruction } from "../classes/members.ts";
+import { classOfObject, listElement } from "../entities.ts";
 
-export function needsDestruction(type: Type): boolean {
-  return classOf(types.innermostElement(type))?.nontrivial.has("destructor") ?? false;
+/** Returns the expression that destroys an object, or undefined if its destructor is trivial. */
+export function destroy(sema: Sema, object: Expr): Expr | undefined {
+  return needsDestruction(object.type) ? destruction(sema, object) : undefined;
 }
 
-/** What ends an object's life, if anything need be done. It is no virtual call. */
-export function destroy(sema: Sema, object: Expr): Expr | undefined {
-  if (!needsDestruction(object.type)) return undefined;
+/** Destroys an object whose destructor is not trivial. The call is never virtual. */
+export function destruction(sema: Sema, object: Expr): Expr {
   if (object.type.kind === "array")
     return forEachElement(sema, ...spread(sema, object), (element) => destroy(sema, element), true);
-  const info = classOf(object.type)!;
-  return callFunction(
+  const info = classOfObject(object);
+  return sema.cppRecursion.callFunction(
     sema,
-    destructorOf(sema, info),
+    sema.cppRecursion.destructorOf(sema, info),
     [convert(addressOf(object), types.pointerTo(info.type))],
     object.span,
   );
@@ -33,10 +32,10 @@ export function destroy(sema: Sema, object: Expr): Expr | undefined {
 function destructionOf(sema: Sema, type: Type, span: Span): Destruction | undefined {
   if (!needsDestruction(type)) return undefined;
   const self = heldExpr(types.pointerTo(type), span);
-  return { self, body: destroy(sema, dereference(self))! };
+  return { self, body: destruction(sema, dereference(self)) };
 }
 
-/** `body`, with what must be undone if it throws. */
+/** Attaches to `body` a cleanup that runs only if the body throws. */
 export function guarded(body: Expr, cleanup: Expr | undefined): Expr {
   return cleanup
     ? { kind: "guarded", type: types.voidType, category: "prvalue", span: body.span, body, cleanup }
@@ -62,7 +61,7 @@ export function initializeEach(
   );
 }
 
-/** Gives an aggregate's elements what destroys them, should a later one throw. */
+/** Attaches to each element of an aggregate the cleanup that destroys it if a later element throws. */
 export function withCleanups(sema: Sema, elements: readonly Element[]): Element[] {
   return elements.map((element, at) => {
     const cleanup = at < elements.length - 1 ? destructionOf(sema, element.value.type, element.value.span) : undefined;
@@ -70,7 +69,7 @@ export function withCleanups(sema: Sema, elements: readonly Element[]): Element[
   });
 }
 
-/** The object that a prvalue initializes where one is needed; any other expression is left as it is. */
+/** Materializes a prvalue as a temporary object. Any other expression is returned unchanged. */
 export function temporary(sema: Sema, value: Expr): Expr {
   const { type, span } = value;
   if (value.category !== "prvalue" || type.kind === "void") return value;
@@ -79,7 +78,7 @@ export function temporary(sema: Sema, value: Expr): Expr {
   return { kind: "temporary", type, category: "xvalue", span, value, cleanup };
 }
 
-/** An expression whose value is dropped. A class's must still be destroyed. */
+/** Prepares an expression whose value is discarded. An object of a class must still be destroyed. */
 export function dropped(sema: Sema, expr: Expr): Expr {
   return needsDestruction(expr.type) ? temporary(sema, expr) : expr;
 }
@@ -97,7 +96,10 @@ function bindsAt(type: Type, offset: number): boolean {
   );
 }
 
-/** Replaces the temporaries that an initializer binds its variable to, so that they last as long (C++17 15.2). */
+/**
+ * Passes each temporary whose lifetime an initializer extends to `keep`, and uses the result in its place (C++17 15.2).
+ * `bound` says that a reference is bound to the initializer itself.
+ */
 export function extendLifetimes(initializer: Expr, keep: (temporary: TemporaryExpr) => Expr, bound: boolean): Expr {
   const extend = (part: Expr): Expr => extendLifetimes(part, keep, bound);
   switch (initializer.kind) {

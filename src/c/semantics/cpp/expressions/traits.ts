@@ -1,24 +1,25 @@
 /** The builtin type traits that the standard headers are written with. */
 import { TRAITS, type TraitName } from "../../../../preprocess/traits.ts";
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { boolExpr, unknownExpr } from "../../../model/build.ts";
 import { directCallee, type Expr } from "../../../model/expressions.ts";
 import { sizeOf } from "../../../model/layout.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
 import { walk } from "../../../model/walk.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { typedBuiltin } from "../../expressions/queries.ts";
 import type { Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { asMemberPointer } from "../classes/member-pointer-types.ts";
+import { isAggregate } from "../classes/members.ts";
+import { cannotThrow } from "../declarations/usage.ts";
 import { convertOperand } from "../overloading/conversions.ts";
-import { cannotThrow } from "../statements/exceptions.ts";
 import { isDependent } from "../templates/dependent.ts";
 import { about, classOf, functions, lineage, pathToBase, type ClassInfo, type Special } from "../entities.ts";
-import { construct, initializeObject, isAggregate } from "../overloading/initialization.ts";
-import { asMemberPointer } from "../classes/member-pointers.ts";
+import { construct, initializeObject } from "../overloading/initialization.ts";
 import { checkDestructor } from "./calls.ts";
-import { imaginary } from "./names.ts";
+import { imaginary } from "./objects.ts";
 import { binaryOperator } from "./operators.ts";
 import { apart, asSubstitution, quietly } from "../state.ts";
 import { readArguments } from "../templates/template-arguments.ts";
@@ -27,7 +28,7 @@ import { dropped } from "./temporaries.ts";
 
 type Trait = (sema: Sema, given: Type[], span: Span) => boolean;
 
-/** What `std::declval` gives. */
+/** Returns an expression such as `std::declval` gives. */
 function declval(type: Type, span: Span): Expr {
   const expires =
     !(type.kind === "pointer" && type.form === "lvalue-reference") && types.referent(type).kind !== "function";
@@ -37,19 +38,21 @@ function declval(type: Type, span: Span): Expr {
 const ofClasses =
   (test: (info: ClassInfo) => boolean): Trait =>
   (_, [type]) =>
-    type.kind === "record" && test(classOf(type)!);
+    type.kind === "record" && test(classOf(type));
 
-/** True of scalars, and of classes that pass a test; an array is as its elements are. */
+/**
+ * Makes a trait that holds for scalars, and for classes that pass a test. For an array, it asks about the element type.
+ */
 const ofObjects =
   (test: (info: ClassInfo) => boolean): Trait =>
   (_, [type]) => {
     const element = types.innermostElement(type);
-    return element.kind === "record" ? test(classOf(element)!) : types.isScalar(element) && !types.isReference(element);
+    return element.kind === "record" ? test(classOf(element)) : types.isScalar(element) && !types.isReference(element);
   };
 
 type Attempt = (sema: Sema, given: Type[], span: Span) => Expr | undefined;
 
-/** Whether an operation compiles where nothing has special access, and what it gives passes a test. */
+/** Makes a trait that holds if an operation compiles without special access, and its code passes a test. */
 const compiles =
   (attempt: Attempt, test: (sema: Sema, code: Expr) => boolean = () => true): Trait =>
   (sema, given, span) => {
@@ -76,7 +79,7 @@ const constructing: Attempt = (sema, [to, ...from], span) => {
   return value && dropped(sema, value);
 };
 
-/** Whether code calls nothing but what the compiler defines as a copy of bytes. */
+/** Tests whether code calls only trivial special members. */
 function isTrivial(_: Sema, code: Expr): boolean {
   let trivial = true;
   walk(code, (part) => {
@@ -119,7 +122,7 @@ function hasStandardLayout(info: ClassInfo): boolean {
   );
 }
 
-/** Whether equal values have equal bytes. */
+/** Tests whether equal values of a type always have equal bytes. */
 function hasNoPadding(type: Type): boolean {
   if (type.kind === "array") return hasNoPadding(type.element);
   if (type.kind !== "record") return type.kind === "integer" || (type.kind === "pointer" && !types.isReference(type));
@@ -218,7 +221,7 @@ const traits: Readonly<Record<TraitName, Trait>> = {
   __is_union: (_, [type]) => type.kind === "record" && type.record.tag === "union",
 };
 
-export function cppTrait(sema: Sema, node: SyntaxNode): Expr {
+export function cppTrait(sema: Sema, node: Syntax.TraitExpression): Expr {
   const [{ text }, ...operands] = node.children;
   const name = TRAITS.find((one) => one === text);
   if (!name) return typedBuiltin(sema, node);

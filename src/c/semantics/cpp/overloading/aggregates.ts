@@ -1,4 +1,7 @@
-/** Gives the parts of an aggregate that its braces leave out their constructors and default member initializers. */
+/**
+ * Initializes the parts of an aggregate that its braces leave out, by their default member initializers or their
+ * constructors.
+ */
 import type { Span } from "../../../../source/text.ts";
 import { addressOf } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
@@ -8,13 +11,15 @@ import { asExpr, initializeAt } from "../../expressions/objects.ts";
 import { sequence } from "../../expressions/operators.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
+import { needsConstruction } from "../classes/members.ts";
 import { readInitializer } from "../declarations/initializers.ts";
 import { classOf, type ClassInfo } from "../entities.ts";
-import { constructing, initializeObject, needsConstruction, valueInitialize } from "./initialization.ts";
+import { constructing } from "../expressions/objects.ts";
+import { initializeObject, valueInitialize } from "./initialization.ts";
 
 const LAMBDA = /\[\s*(?:[=&*]|this)/;
 
-/** A member's default initializer for one object, if it has one. */
+/** Analyses a member's default initializer for one object, if it has one. */
 export function defaultMemberValue(sema: Sema, info: ClassInfo, field: Field, object: Expr): Expr | undefined {
   const deferred = info.memberInitializers.get(field.name ?? "");
   if (!deferred) return undefined;
@@ -49,18 +54,19 @@ export function completeTree(sema: Sema, tree: Tree, span: Span): Tree | Expr {
     if (rest > 0) parts.set(given, valueInitialize(sema, arrayOf(type.element, rest), span));
     return { ...tree, parts };
   }
-  const { tag, fields } = info!.type.record;
+  if (!info) return tree;
+  const { tag, fields } = info.type.record;
   const filled = (object?: Expr): Tree => {
     for (const [at, field] of fields.entries()) {
       if (parts.has(at) || (tag === "union" && parts.size > 0)) continue;
       const needed = tag !== "union" && (needsConstruction(field.type) || isReference(field.type));
       const value =
-        (object && defaultMemberValue(sema, info!, field, object)) ??
+        (object && defaultMemberValue(sema, info, field, object)) ??
         (needed ? valueInitialize(sema, field.type, span) : undefined);
       if (value) parts.set(at, value);
     }
     return { ...tree, parts };
   };
-  if (!fields.some((field, at) => !parts.has(at) && info!.memberInitializers.has(field.name ?? ""))) return filled();
+  if (!fields.some((field, at) => !parts.has(at) && info.memberInitializers.has(field.name ?? ""))) return filled();
   return constructing(type, span, (object) => initializeAt(object, flattenTree(sema, type, filled(object), span)));
 }

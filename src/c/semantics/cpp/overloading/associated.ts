@@ -1,15 +1,16 @@
-/** The functions that a call finds through its arguments' types (C++17 6.4.2). */
+/** Argument-dependent lookup: the functions that a call finds through its arguments' types (C++17 6.4.2). */
 import type { Type } from "../../../model/types.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
-import { classOf, enumerations, infoOf, lineage, type Callable } from "../entities.ts";
-import { enclosingNamespace } from "../lookup.ts";
+import { aboutEnumeration, classOf, infoOf, lineage, type Callable } from "../entities.ts";
+import { enclosingNamespace } from "../scopes.ts";
 import { flattened } from "../templates/dependent.ts";
 
-/** Adds the namespaces and classes that go with a type. */
+/** Adds the namespaces and classes that are associated with a type. */
 function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
   while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
-  if (seen.has((type = type.unqualified))) return;
+  type = type.unqualified;
+  if (seen.has(type)) return;
   seen.add(type);
   const add = (home: Scope): void => {
     let scope = enclosingNamespace(home);
@@ -17,10 +18,10 @@ function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
     scopes.add(scope);
     if (home.owner) scopes.add(home);
   };
-  if (type.kind === "integer" && type.enumeration) add(enumerations.get(type.enumeration)!.home);
+  if (type.kind === "integer" && type.enumeration) add(aboutEnumeration(type.enumeration).home);
   if (type.kind === "function") for (const part of [type.result, ...type.parameters]) associate(part, scopes, seen);
   if (type.kind !== "record") return;
-  for (const info of lineage(classOf(type)!)) {
+  for (const info of lineage(classOf(type))) {
     scopes.add(info.scope);
     add(info.home);
   }
@@ -30,7 +31,7 @@ function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
   }
 }
 
-/** `found` are the functions that the name means where it stands. */
+/** Adds the functions that argument-dependent lookup finds to `found`, the result of ordinary lookup. */
 export function withAssociated(found: readonly Callable[], key: string, given: readonly Operand[]): Callable[] {
   const scopes = new Set<Scope>();
   const seen = new Set<Type>();

@@ -1,7 +1,5 @@
-/** Implicit conversion sequences, and their order (C++17 16.3.3). Each can be judged without being carried out. */
-import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, convert, integerExpr, unknownExpr } from "../../../model/build.ts";
+/** Finds implicit conversion sequences (C++17 16.3.3). A conversion can be ranked without being applied. */
+import { addressOf, convert, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -14,50 +12,25 @@ import { bitCast } from "../../expressions/queries.ts";
 import { isLaxConversion } from "../../expressions/vectors.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { checkBaseAccess } from "../classes/access.ts";
-import { pointerToBase, toBase } from "../expressions/casts.ts";
-import { decayed } from "../templates/deduction.ts";
-import { about, enumerations, pathToBase } from "../entities.ts";
-import { instancesWithoutCall } from "../templates/function-templates.ts";
-import { functionWithType } from "../templates/ordering.ts";
-import { copyClass, listConversion } from "./initialization.ts";
-import { asMemberPointer, memberPointerConversion } from "../classes/member-pointers.ts";
+import { pointerToBase, toBase } from "../classes/bases.ts";
+import { asMemberPointer } from "../classes/member-pointer-types.ts";
+import { decayed } from "../expressions/objects.ts";
+import { about, aboutEnumeration, pathToBase } from "../entities.ts";
+import { memberPointerConversion } from "../classes/member-pointers.ts";
 import { temporary } from "../expressions/temporaries.ts";
 import { functionValue } from "../declarations/usage.ts";
-import { userConversion } from "./user-conversions.ts";
-
-export const EXACT = 0;
-const PROMOTION = 1;
-export const CONVERSION = 2;
-export const USER = 3;
-export const ELLIPSIS = 4;
-
-/** Within a rank, a base is worse by its distance, and these are worse than any base. */
-const TO_VOID = 1000;
-const TO_BOOL = 2000;
-
-export interface Conversion {
-  readonly rank: number;
-  readonly penalty?: number;
-  /** The reference that is bound, unless it is `this` of a function without a reference qualifier. */
-  readonly reference?: PointerType;
-  /** What a reference or pointer ends up referring to. */
-  readonly target?: Type;
-  /** For a user-defined conversion: its function, and what follows that. */
-  readonly via?: FunctionSymbol;
-  readonly after?: Conversion;
-  readonly toList?: boolean;
-  /** A prvalue; for a reference, the address. */
-  apply(): Expr;
-}
-
-export interface ConversionOptions {
-  /** Rules out user-defined conversions. */
-  readonly standardOnly?: boolean;
-  /** Lets in explicit constructors and conversion functions. */
-  readonly direct?: boolean;
-}
-
-const covers = (wider: Type, narrower: Type): boolean => (narrower.qualifiers & ~wider.qualifiers) === 0;
+import {
+  CONVERSION,
+  covers,
+  describeOperand,
+  EXACT,
+  isNullLiteral,
+  PROMOTION,
+  TO_BOOL,
+  TO_VOID,
+  type Conversion,
+  type ConversionOptions,
+} from "./ranks.ts";
 
 function alike(a: Type, b: Type): boolean {
   return (
@@ -85,31 +58,13 @@ function arithmeticRank(from: Type, to: Type): Pick<Conversion, "rank" | "penalt
   )
     return undefined;
   if (from.kind === "integer" && from.enumeration) {
-    const { fixed } = enumerations.get(from.enumeration)!;
+    const { fixed } = aboutEnumeration(from.enumeration);
     if (fixed ? to.kind === "integer" && !to.enumeration && to.name === from.name : to === promotedArgumentType(from))
       return { rank: PROMOTION };
     if (!fixed) return { rank: CONVERSION };
   }
   if (promotedArgumentType(from) === to) return { rank: PROMOTION, penalty: 1 };
   return { rank: CONVERSION, penalty: to.kind === "complex" && from.kind !== "complex" ? 1 : 0 };
-}
-
-/** Returns a zero that the compiler writes for the program, and that converts to a null pointer as the literal does. */
-export function literalZero({ source, start, end }: Span): Expr {
-  return integerExpr(0, types.intType, { source, start, end });
-}
-
-/** Tests for a null pointer constant. A zero is one only if it is a literal, and not a name or a folded expression. */
-export function isNullLiteral(from: Expr): boolean {
-  const { type, span } = from;
-  const isZero =
-    from.kind === "integer" &&
-    from.value === 0n &&
-    type.kind === "integer" &&
-    !type.enumeration &&
-    !types.isBool(type) &&
-    (!(span instanceof SyntaxNode) || span.kind === "number_literal" || span.kind === "keyword_literal");
-  return isZero || type.unqualified === types.nullptrType;
 }
 
 function pointerRank(
@@ -129,7 +84,7 @@ function pointerRank(
   return path && { rank: CONVERSION, penalty: path.length, target };
 }
 
-/** To a type that is neither a class nor a reference. */
+/** Finds the standard conversion to a type that is neither a class nor a reference. */
 function standardConversion(sema: Sema, from: Expr, to: Type, direct = false): Conversion | undefined {
   const source = decayed(from.type);
   const apply = (): Expr => {
@@ -144,14 +99,14 @@ function standardConversion(sema: Sema, from: Expr, to: Type, direct = false): C
   return ranked && { ...ranked, apply };
 }
 
-/** The function in a set that has a type. */
+/** Chooses the function in an overload set that suits a target type. */
 function functionOfType(sema: Sema, set: FunctionSet, to: Type): FunctionSymbol | undefined {
   const inner = to.kind === "pointer" ? to.target : to;
   const type = types.mayThrow(inner.kind === "pointer" && types.isReference(to) ? inner.target : inner);
-  const plain = instancesWithoutCall(sema, set).filter((symbol) => about(symbol).role === "function");
+  const plain = sema.cppRecursion.instancesWithoutCall(sema, set).filter((symbol) => about(symbol).role === "function");
   if (type.kind !== "function") return plain.length === 1 ? plain[0] : undefined;
   const fits = (symbol: FunctionSymbol): boolean => symbol.type === type;
-  return functionWithType(sema, set, type, fits) ?? (plain.length === 1 ? plain[0] : undefined);
+  return sema.cppRecursion.functionWithType(sema, set, type, fits) ?? (plain.length === 1 ? plain[0] : undefined);
 }
 
 function bindReference(
@@ -180,7 +135,9 @@ function bindReference(
       return { rank: path.length > 0 ? CONVERSION : EXACT, penalty: path.length, reference, target, apply };
     }
     const converted =
-      from.type.kind === "record" && !options.standardOnly && userConversion(sema, from, reference, options);
+      from.type.kind === "record" &&
+      !options.standardOnly &&
+      sema.cppRecursion.userConversion(sema, from, reference, options);
     if (converted) return converted;
   }
   const copy = takesRvalues ? implicitConversion(sema, from, target.unqualified, options) : undefined;
@@ -206,18 +163,15 @@ export function implicitConversion(
   }
   if (from.kind === "functions") {
     const symbol = functionOfType(sema, from, to);
-    const named = symbol && sema.withoutEvaluating(() => functionValue(sema, symbol, from.span));
-    const conversion = named && implicitConversion(sema, named, to, options);
-    return (
-      conversion && {
-        ...conversion,
-        apply: () => implicitConversion(sema, functionValue(sema, symbol!, from.span), to, options)!.apply(),
-      }
-    );
+    if (!symbol) return undefined;
+    const value = (): Expr => functionValue(sema, symbol, from.span);
+    // The function is used only if the conversion is applied.
+    const conversion = implicitConversion(sema, sema.withoutEvaluating(value), to, options);
+    return conversion && { ...conversion, apply: () => convertOperand(sema, value(), to, options) };
   }
   if (types.isReference(to)) return bindReference(sema, from, to, options);
   const type = to.unqualified;
-  if (from.kind === "braces") return listConversion(sema, from, type, options);
+  if (from.kind === "braces") return sema.cppRecursion.listConversion(sema, from, type, options);
   if (type.kind !== "record" && from.type.kind !== "record")
     return standardConversion(sema, from, type, options.direct);
   if (isLaxConversion(from.type, type)) return { rank: CONVERSION, apply: () => bitCast(sema, type, from, from.span) };
@@ -226,31 +180,9 @@ export function implicitConversion(
     return {
       rank: path.length > 0 ? CONVERSION : EXACT,
       penalty: path.length,
-      apply: () => copyClass(sema, from, type),
+      apply: () => sema.cppRecursion.copyClass(sema, from, type),
     };
-  return options.standardOnly ? undefined : userConversion(sema, from, type, options);
-}
-
-/** Positive if `a` is the better, and negative if `b` is. */
-export function compareConversions(a: Conversion, b: Conversion): number {
-  if (!a.toList !== !b.toList) return a.toList ? 1 : -1;
-  if (a.rank !== b.rank) return b.rank - a.rank;
-  if (a.rank === USER) return a.via === b.via && a.after && b.after ? compareConversions(a.after, b.after) : 0;
-  const penalties = (b.penalty ?? 0) - (a.penalty ?? 0);
-  if (penalties !== 0) return penalties;
-  if (a.reference && b.reference && a.reference.form !== b.reference.form) {
-    return (a.reference.form === "rvalue-reference") === (a.reference.target.kind !== "function") ? 1 : -1;
-  }
-  if (!a.target || !b.target || a.target.unqualified !== b.target.unqualified) return 0;
-  return Number(covers(b.target, a.target)) - Number(covers(a.target, b.target));
-}
-
-export function describeOperand(operand: Operand): string {
-  return operand.kind === "braces"
-    ? "a list in braces"
-    : operand.kind === "functions"
-      ? quoted(operand.name)
-      : quoted(operand.type);
+  return options.standardOnly ? undefined : sema.cppRecursion.userConversion(sema, from, type, options);
 }
 
 /** Copy-initializes, or with `direct` initializes directly, from one operand. */

@@ -1,6 +1,6 @@
-/** The ways in which C++ initializes an object (C++17 11.6). Each gives the prvalue that builds it. */
+/** The ways in which C++ initializes an object (C++17 11.6). Each returns the prvalue that builds the object. */
 import { spanText, type Span } from "../../../../source/text.ts";
-import { convert, dereference, heldExpr, integerExpr, lengthExpr, load, unknownExpr } from "../../../model/build.ts";
+import { convert, dereference, integerExpr, lengthExpr, load, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import type { Field, Type } from "../../../model/types.ts";
@@ -8,62 +8,28 @@ import { valueOf } from "../../expressions/conversions.ts";
 import { initialize, initializeAggregate, zeroOf } from "../../declarations/initializers.ts";
 import { initializeAt, spread } from "../../expressions/objects.ts";
 import { knownParts, type Braces, type Operand } from "../../expressions/operands.ts";
-import { holding, sequence, subscript } from "../../expressions/operators.ts";
+import { arithmetic, holding, offsetPointer, sequence, subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
-import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
-import { initializeElements } from "../expressions/allocation.ts";
-import { asImmediate, callArguments, callFunction, referredTo } from "../expressions/calls.ts";
-import { toBase } from "../expressions/casts.ts";
-import {
-  compareConversions,
-  convertOperand,
-  EXACT,
-  implicitConversion,
-  USER,
-  type Conversion,
-  type ConversionOptions,
-} from "./conversions.ts";
-import { about, classOf, listElement, pathToBase, type Callable, type ClassInfo } from "../entities.ts";
+import { toBase } from "../classes/bases.ts";
+import { asMemberPointer } from "../classes/member-pointer-types.ts";
+import { isAggregate, isUserProvided, needsConstruction } from "../classes/members.ts";
+import { asImmediate, callArguments, callFunction } from "../expressions/calls.ts";
+import { constructing, isUnknown, nothing, referredTo } from "../expressions/objects.ts";
+import { convertOperand, implicitConversion } from "./conversions.ts";
+import { about, classOf, classOfObject, listElement, pathToBase, type Callable, type ClassInfo } from "../entities.ts";
 import { patternOf } from "../templates/function-templates.ts";
-import { asMemberPointer, nullMemberPointer } from "../classes/member-pointers.ts";
-import { bestOf, isUnknown, noMatch, viableFunctions, type OverloadOptions, type Viable } from "./overloads.ts";
-import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from "../classes/special-members.ts";
+import { nullMemberPointer } from "../classes/member-pointers.ts";
+import { bestOf, noMatch, viableFunctions, type OverloadOptions, type Viable } from "./overloads.ts";
+import { constructorsOf, inheritedConstructor, isDeleted } from "../classes/special-members.ts";
 import { narrows } from "./narrowing.ts";
 import { tentatively } from "../state.ts";
-import { initializeEach, temporary } from "../expressions/temporaries.ts";
-import { userConversion } from "./user-conversions.ts";
+import { destroy, guarded, initializeEach, temporary } from "../expressions/temporaries.ts";
+import { compareConversions, EXACT, USER, type Conversion, type ConversionOptions } from "./ranks.ts";
 
-/** What follows a declared name: `= x`, `{x}` with the braces as its one operand, or `(x, y)`. */
+/** An initializer is `= x`, `(x, y)`, or `{x}`, whose one operand is the braced list. */
 export interface Initializer {
   readonly style: "equals" | "braces" | "parentheses";
   readonly operands: readonly Operand[];
-}
-
-/** A prvalue that `build` makes in place. */
-export function constructing(type: Type, span: Span, build: (object: Expr, self: Expr) => Expr): Expr {
-  const self = heldExpr(types.pointerTo(type.unqualified), span);
-  return {
-    kind: "construct",
-    type: type.unqualified,
-    category: "prvalue",
-    span,
-    self,
-    body: build(dereference(self), self),
-  };
-}
-
-export function isAggregate(sema: Sema, info: ClassInfo): boolean {
-  const blocks = (one: Callable): boolean =>
-    one.kind !== "function" ||
-    (sema.isCpp20 ? !one.implicit : isUserProvided(one)) ||
-    (about(one).flags & (EXPLICIT | VIRTUAL)) !== 0;
-  return (
-    !info.hasHiddenFields &&
-    !info.isDynamic &&
-    !info.closure &&
-    !info.inheritsConstructors &&
-    !info.constructors.some(blocks)
-  );
 }
 
 export function constructWith(sema: Sema, info: ClassInfo, viable: Viable, span: Span, zeroFirst = false): Expr {
@@ -71,7 +37,7 @@ export function constructWith(sema: Sema, info: ClassInfo, viable: Viable, span:
   const { special, defaulted } = about(viable.symbol);
   if (special === "default" && asMemberPointer(info.type)) return nullMemberPointer(info.type, span);
   const given = callArguments(sema, viable, span);
-  if (own && defaulted && !info.nontrivial.has(special!) && !isDeleted(sema, viable.symbol)) {
+  if (own && defaulted && special && !info.nontrivial.has(special) && !isDeleted(sema, viable.symbol)) {
     return special === "default" ? zeroOf(info.type, span) : load(dereference(given[0]));
   }
   const symbol = own ? viable.symbol : inheritedConstructor(sema, info, viable.symbol);
@@ -120,7 +86,7 @@ export function construct(
     "type" in only &&
     only.type.kind === "record";
   const converted = mayConvert
-    ? userConversion(sema, only, types.pointerTo(type, "rvalue-reference"), { direct: true })
+    ? sema.cppRecursion.userConversion(sema, only, types.pointerTo(type, "rvalue-reference"), { direct: true })
     : undefined;
   if (converted)
     return copyClass(sema, referredTo(converted.apply(), types.pointerTo(type, "rvalue-reference")), type, true);
@@ -139,10 +105,10 @@ export function construct(
   return noMatch(sema, `constructor of ${quoted(type)}`, candidates, viable, given, span);
 }
 
-/** From an object of the same class, or of one derived from it. */
+/** Initializes an object from one of the same class, or of a derived class. */
 export function copyClass(sema: Sema, from: Expr, type: Type, direct = false): Expr {
   if (from.category === "prvalue" && from.type.unqualified === type) return { ...from, type };
-  const info = classOf(type)!;
+  const info = classOfObject({ type });
   // A constructor that takes a derived class fits better than the copy constructor does.
   const takesDerived = (one: Callable): boolean => {
     const [first] = one.kind === "function" ? about(one).signature.parameters : [];
@@ -158,7 +124,7 @@ export function copyClass(sema: Sema, from: Expr, type: Type, direct = false): E
   return construct(sema, info, [from], from.span, { noExplicit: !direct, notForCopies: true });
 }
 
-/** A copy of an object of any type, as a capture or a generated constructor makes it. */
+/** Copies an object of any type, as a capture or a defaulted constructor does. */
 export function copyOf(sema: Sema, source: Expr): Expr {
   const type = source.type.unqualified;
   if (type.kind !== "array")
@@ -171,22 +137,18 @@ export function copyOf(sema: Sema, source: Expr): Expr {
   );
 }
 
-export function needsConstruction(type: Type): boolean {
-  return classOf(types.innermostElement(type))?.nontrivial.has("default") ?? false;
-}
-
-/** An array whose elements are all made alike. */
+/** Initializes every element of an array in the same way. */
 function repeated(sema: Sema, type: Type, span: Span, make: (element: Type) => Expr | undefined): Expr {
   return constructing(type, span, (object) =>
     initializeEach(sema, ...spread(sema, object), (element) => make(element.type)),
   );
 }
 
-/** Undefined where nothing is done. */
+/** Default-initializes an object. It returns undefined if that does nothing. */
 export function defaultInitialize(sema: Sema, type: Type, span: Span): Expr | undefined {
   if (!needsConstruction(type)) return undefined;
   if (type.kind === "array") return repeated(sema, type, span, (element) => defaultInitialize(sema, element, span));
-  return construct(sema, classOf(type)!, [], span);
+  return construct(sema, classOfObject({ type }), [], span);
 }
 
 export function valueInitialize(sema: Sema, type: Type, span: Span): Expr {
@@ -196,13 +158,13 @@ export function valueInitialize(sema: Sema, type: Type, span: Span): Expr {
   if (type.kind === "void") return convert(integerExpr(0, types.intType, span), type);
   if (!needsConstruction(type) && types.isComplete(type)) return zeroOf(type, span);
   if (type.kind === "array") return repeated(sema, type, span, (element) => valueInitialize(sema, element, span));
-  return construct(sema, classOf(type)!, [], span, {}, true);
+  return construct(sema, classOfObject({ type }), [], span, {}, true);
 }
 
-/** An `std::initializer_list`: a pointer to a temporary array, and its length. */
+/** Builds an `std::initializer_list`, which holds a pointer to a temporary array and its length. */
 function makeList(sema: Sema, type: Type, element: Type, braces: Braces): Expr {
   const { span, items } = braces;
-  const [start, length] = classOf(type)!.type.record.fields;
+  const [start, length] = classOfObject({ type }).type.record.fields;
   if (items.length === 0) return zeroOf(type, span);
   const array = temporary(sema, initialize(sema, types.arrayOf(element.unqualified, items.length), braces));
   const elements = [
@@ -219,7 +181,10 @@ function takesList(sema: Sema, candidate: Callable): boolean {
   return first !== undefined && required <= 1 && (listElement(first) !== undefined || first.kind === "unknown");
 }
 
-/** Those that take an `initializer_list` come first, and the others only if none of those can be called. */
+/**
+ * Returns the viable constructors for a braced list. Those that take an `initializer_list` come first, and the others
+ * count only if none of those is viable.
+ */
 function constructorsForList(sema: Sema, info: ClassInfo, braces: Braces): Viable[] {
   const all = constructorsOf(sema, info);
   const given = braces.items.map((item) => item.value);
@@ -250,7 +215,7 @@ function soleItem({ items }: Braces): Operand | undefined {
   return items.length === 1 && !items[0].designators ? items[0].value : undefined;
 }
 
-/** `type` is unqualified, and no reference. */
+/** Finds the conversion of a braced list to `type`, which is unqualified and is not a reference. */
 export function listConversion(
   sema: Sema,
   braces: Braces,
@@ -287,7 +252,7 @@ export function listConversion(
     : { rank: copied ? EXACT : USER, via: bestOf(sema, viable)?.symbol, after, apply };
 }
 
-/** Whether braces hold nothing but literal zeros. */
+/** Tests whether braces hold only literal zeros. */
 function isAllZero(operand: Operand): boolean {
   if (operand.kind === "braces") return operand.items.every(({ value }) => isAllZero(value));
   return operand.kind === "integer"
@@ -295,7 +260,7 @@ function isAllZero(operand: Operand): boolean {
     : operand.kind === "float" && /^[0.]+[fF]?$/.test(spanText(operand.span));
 }
 
-/** g++ lets an array of variable length have an initializer. */
+/** Initializes a variable-length array from braces, as g++ allows. */
 function initializeVariableArray(sema: Sema, type: types.ArrayType, braces: Braces): Expr {
   const { span } = braces;
   if (types.isScalar(types.innermostElement(type)) ? isAllZero(braces) : braces.items.length === 0)
@@ -370,15 +335,21 @@ export function listInitialize(sema: Sema, declared: Type, braces: Braces, direc
     : constructWith(sema, info, best, span, items.length === 0 && !isUserProvided(best.symbol));
 }
 
-/** For a reference it is the address. Undefined where nothing is done. */
+/**
+ * Initializes an object, or a reference with an address. It returns undefined if there is no initializer and nothing to
+ * do.
+ */
 export function initializeObject(
   sema: Sema,
   type: Type,
   initializer: Initializer | undefined,
   span: Span,
 ): Expr | undefined {
-  if (!initializer)
-    return types.isReference(type) ? valueInitialize(sema, type, span) : defaultInitialize(sema, type, span);
+  if (initializer) return initializeFrom(sema, type, initializer, span);
+  return types.isReference(type) ? valueInitialize(sema, type, span) : defaultInitialize(sema, type, span);
+}
+
+export function initializeFrom(sema: Sema, type: Type, initializer: Initializer, span: Span): Expr {
   const { style, operands } = initializer;
   const direct = style !== "equals";
   const [first, second] = operands;
@@ -397,4 +368,27 @@ export function initializeObject(
   if (second)
     return sema.mistyped(second.span, `${quoted(type)} takes only one initializer`, ...operands.flatMap(knownParts));
   return type.kind === "array" ? initialize(sema, type, first) : convertOperand(sema, first, type, { direct });
+}
+
+/** Initializes `count` elements from the address `first`. Braces may give the values of the leading ones. */
+export function initializeElements(
+  sema: Sema,
+  first: Expr,
+  count: Expr,
+  initializer: Initializer | undefined,
+  span: Span,
+): Expr {
+  const { type: target } = dereference(first);
+  const [braces] = initializer?.operands ?? [];
+  if (braces && braces.kind !== "braces")
+    return sema.mistyped(span, "an array's initializer must be in braces", ...knownParts(braces));
+  if (!initializer && !needsConstruction(target)) return nothing(span);
+  const listed = braces?.items.length ? initialize(sema, types.arrayOf(target, undefined), braces) : undefined;
+  const done = integerExpr(listed?.type.kind === "array" ? (listed.type.length ?? 0) : 0, types.sizeType, span);
+  const rest = initializeEach(sema, offsetPointer(first, done), arithmetic(sema, "-", count, done, span), () =>
+    initializer ? valueInitialize(sema, target, span) : defaultInitialize(sema, target, span),
+  );
+  if (!listed) return rest;
+  const start = dereference(convert(first, types.pointerTo(listed.type)));
+  return sequence(initializeAt(start, listed), guarded(rest, destroy(sema, start)));
 }

@@ -11,7 +11,10 @@ function rangeOf({ name, size, signed }: IntegerType): [least: bigint, most: big
   return signed ? [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n] : [0n, (1n << BigInt(bits)) - 1n];
 }
 
-/** As in GCC, narrowing other than from a floating type to an integer is tolerated, except in a substitution. */
+/**
+ * Tests for a narrowing conversion that is an error. As in GCC, only that from a floating type to an integer is one,
+ * except during substitution.
+ */
 export function narrows(sema: Sema, value: Expr, to: Type): boolean {
   const from = value.type;
   if (from.kind === "float" && to.kind === "integer") return true;

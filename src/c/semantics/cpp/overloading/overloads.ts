@@ -10,20 +10,15 @@ import { asExpression } from "../../expressions/expressions.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT } from "../../declarations/specifiers.ts";
-import { toBase } from "../expressions/casts.ts";
+import { toBase } from "../classes/bases.ts";
+import { isUnknown } from "../expressions/objects.ts";
 import { isConstrained, isEligible } from "../templates/constraints.ts";
 import { compareTemplates } from "../templates/ordering.ts";
 import { compareConstraints } from "../templates/subsumption.ts";
-import {
-  compareConversions,
-  describeOperand,
-  ELLIPSIS,
-  EXACT,
-  implicitConversion,
-  type Conversion,
-} from "./conversions.ts";
+import { implicitConversion } from "./conversions.ts";
 import {
   about,
+  ownerOf,
   pathToBase,
   type Callable,
   type FunctionInfo,
@@ -33,15 +28,16 @@ import {
 import { instanceForCall, isBeingRead, patternOf } from "../templates/function-templates.ts";
 import { isDeleted } from "../classes/special-members.ts";
 import { temporary } from "../expressions/temporaries.ts";
+import { compareConversions, describeOperand, ELLIPSIS, EXACT, type Conversion } from "./ranks.ts";
 
 export interface Viable {
   readonly symbol: FunctionSymbol;
-  /** Its `apply` gives the object itself, as the function's class. */
+  /** The conversion of the implicit object argument. Its `apply` gives the object itself, as the function's class. */
   readonly object: Conversion | undefined;
   readonly conversions: readonly Conversion[];
-  /** For a conversion function: from its result to what is wanted. */
+  /** For a conversion function, this converts its result to the target type. */
   readonly after?: Conversion;
-  /** For a comparison that stands in for another. If it is `reversed`, it takes the operands in the other order. */
+  /** Marks a rewritten comparison. A `reversed` one takes the operands in the other order. */
   readonly rewritten?: "forward" | "reversed";
 }
 
@@ -50,20 +46,23 @@ export interface OverloadOptions {
   readonly templateArguments?: readonly TemplateArgument[];
   /** Rules out user-defined conversions of the arguments. */
   readonly standardOnly?: boolean;
-  /** Rules them out only for a copy or move constructor's argument, where they would go round in a circle. */
+  /**
+   * Rules out user-defined conversions only for the argument of a copy or move constructor, where they would recurse.
+   */
   readonly notForCopies?: boolean;
   readonly noExplicit?: boolean;
 }
 
-function objectConversion(sema: Sema, object: Expr, { home, signature }: FunctionInfo): Conversion | undefined {
-  const { qualifiers, reference } = signature;
-  const path = pathToBase(object.type, home.owner!.type);
+function objectConversion(sema: Sema, object: Expr, info: FunctionInfo): Conversion | undefined {
+  const { qualifiers, reference } = info.signature;
+  const owner = ownerOf(info);
+  const path = pathToBase(object.type, owner.type);
   const isLvalue = object.category === "lvalue";
   if (!path || object.type.qualifiers & (types.CONST | types.VOLATILE) & ~qualifiers) return undefined;
   if (reference === "&&" ? isLvalue : reference === "&" && !isLvalue && qualifiers !== types.CONST) return undefined;
-  const target = types.withQualifiers(home.owner!.type, qualifiers);
-  const bound =
-    reference === "" ? undefined : types.pointerTo(target, reference === "&" ? "lvalue-reference" : "rvalue-reference");
+  const target = types.withQualifiers(owner.type, qualifiers);
+  const form = reference === "&" ? "lvalue-reference" : "rvalue-reference";
+  const bound = reference === "" ? undefined : types.pointerTo(target, form);
   // Functions that one lookup finds count as members of one class, even those that `using` brought in.
   return {
     rank: EXACT,
@@ -89,7 +88,7 @@ function viability(
   const copies =
     info.role === "constructor" &&
     given.length === 1 &&
-    types.referent(parameters[0] ?? types.voidType).unqualified === info.home.owner!.type;
+    types.referent(parameters[0] ?? types.voidType).unqualified === ownerOf(info).type;
   if (copies && info.instance && !types.isReference(parameters[0])) return undefined;
   const standardOnly = options.standardOnly || (options.notForCopies && copies);
   const conversions: Conversion[] = [];
@@ -106,13 +105,10 @@ function viability(
   return ignored ? undefined : { symbol, object, conversions };
 }
 
-export function isUnknown(operand: Operand): boolean {
-  return operand.kind === "braces"
-    ? operand.items.some((item) => isUnknown(item.value))
-    : "type" in operand && involvesUnknown(operand.type);
-}
-
-/** An object that cannot be given to a member template rules it out before its signature is substituted, which might be an error. */
+/**
+ * Tests the object of a member template before substitution, since substituting into a function that cannot be called
+ * might be an error.
+ */
 function mayTakeObject(sema: Sema, template: FunctionTemplate, { type }: Expr): boolean {
   if (
     !(type.qualifiers & types.CONST) ||
@@ -163,7 +159,10 @@ export function viableFunctions(
   return found;
 }
 
-/** An operator's first operand is a member's object, and a free function's first argument. */
+/**
+ * Returns a candidate's conversions in the order of the operands, so that a member's object lines up with a
+ * non-member's first argument.
+ */
 function sequenceOf({ object, conversions, rewritten }: Viable): readonly Conversion[] {
   const all = object ? [object, ...conversions] : conversions;
   return rewritten === "reversed" ? all.toReversed() : all;
@@ -171,7 +170,7 @@ function sequenceOf({ object, conversions, rewritten }: Viable): readonly Conver
 
 const rewritingOf = ({ rewritten }: Viable): number => [undefined, "forward", "reversed"].indexOf(rewritten);
 
-/** Of two that fit equally well, and are both templates or both not. */
+/** Orders two candidates whose conversions are equally good. Either both are instances of templates, or neither is. */
 function compareDeclarations(sema: Sema, a: Viable, b: Viable): number {
   const [x, y] = [about(a.symbol), about(b.symbol)];
   if (!x.instance || !y.instance)
@@ -191,7 +190,7 @@ function isBetter(sema: Sema, a: Viable, b: Viable): boolean {
   const [first, second] = [sequenceOf(a), sequenceOf(b)];
   let better = false;
   for (let back = 1; back <= Math.min(first.length, second.length); back++) {
-    const order = compareConversions(first.at(-back)!, second.at(-back)!);
+    const order = compareConversions(first[first.length - back], second[second.length - back]);
     if (order < 0) return false;
     better ||= order > 0;
   }
@@ -210,6 +209,10 @@ function isBetter(sema: Sema, a: Viable, b: Viable): boolean {
   );
 }
 
+/**
+ * Returns the candidate that is better than all the others, if there is one. Such a candidate takes the lead when the
+ * first pass reaches it and never loses it, and the second pass checks the leader.
+ */
 export function bestOf(sema: Sema, viable: readonly Viable[]): Viable | undefined {
   if (viable.length <= 1) return viable[0];
   const best = viable.reduce((leader, other) => (isBetter(sema, other, leader) ? other : leader));

@@ -5,26 +5,17 @@ import type { Type } from "../../../model/types.ts";
 import { callExpr } from "../../expressions/calls.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT } from "../../declarations/specifiers.ts";
+import { conversionFunctions, scalarConversions } from "../classes/members.ts";
 import { callViable } from "../expressions/calls.ts";
-import { EXACT, implicitConversion, USER, type Conversion, type ConversionOptions } from "./conversions.ts";
-import { about, classOf, lineage, type Callable, type ClassInfo } from "../entities.ts";
+import { convertOperand, implicitConversion } from "./conversions.ts";
+import { about, classOf } from "../entities.ts";
 import { instanceForConversion } from "../templates/function-templates.ts";
 import { constructWith } from "./initialization.ts";
 import { closureToPointer } from "../expressions/lambdas.ts";
 import { bestOf, viableFunctions, type Viable } from "./overloads.ts";
 import { constructorsOf } from "../classes/special-members.ts";
 import { useFunction } from "../declarations/usage.ts";
-
-export function conversionFunctions(info: ClassInfo): Callable[] {
-  const found: Callable[] = [];
-  const resultOf = (one: Callable): Type | undefined => (one.kind === "function" ? one.type.result : undefined);
-  for (const { conversions } of lineage(info)) {
-    found.push(
-      ...conversions.filter((one) => !resultOf(one) || !found.some((nearer) => resultOf(nearer) === resultOf(one))),
-    );
-  }
-  return found;
-}
+import { EXACT, USER, type Conversion, type ConversionOptions } from "./ranks.ts";
 
 function byConversionFunctions(sema: Sema, from: Expr, to: Type, direct: boolean | undefined): Viable[] {
   const info = classOf(from.type);
@@ -42,7 +33,7 @@ function byConversionFunctions(sema: Sema, from: Expr, to: Type, direct: boolean
   });
 }
 
-/** From a class or to one. `to` is unqualified, or a reference. */
+/** Finds the user-defined conversion from a class or to one. `to` is unqualified, or is a reference. */
 export function userConversion(
   sema: Sema,
   from: Expr,
@@ -60,21 +51,13 @@ export function userConversion(
   const apply = (): Expr => {
     if (!best)
       return sema.mistyped(from.span, `${quoted(from.type)} can be converted to ${quoted(to)} in several ways`, from);
-    if (!best.after) return constructWith(sema, info!, best, from.span);
-    return implicitConversion(sema, callViable(sema, best, from.span), to, { standardOnly: true })!.apply();
+    if (info && !best.after) return constructWith(sema, info, best, from.span);
+    return convertOperand(sema, callViable(sema, best, from.span), to, { standardOnly: true });
   };
   return { rank: USER, via: best?.symbol, after: best?.after ?? { rank: EXACT, apply }, apply };
 }
 
-/** The functions that convert a class to a number or a pointer without being asked to. */
-export function scalarConversions(type: Type): Callable[] {
-  const info = classOf(type);
-  const yieldsScalar = (one: Callable): boolean =>
-    one.kind === "function" && !(about(one).flags & EXPLICIT) && types.isScalar(types.referent(one.type.result));
-  return info ? conversionFunctions(info).filter(yieldsScalar) : [];
-}
-
-/** The number or pointer that an object of a class converts to, if it converts to just one. */
+/** Converts an object of a class to a number or a pointer, if exactly one such conversion is best. */
 export function scalarOf(sema: Sema, object: Expr): Expr | undefined {
   const info = classOf(object.type);
   const candidates = scalarConversions(object.type);

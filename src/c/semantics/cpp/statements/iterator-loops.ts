@@ -1,12 +1,12 @@
-/** The loops of a directive whose counter is a random-access iterator. Each is given an integer to count with instead. */
+/** Rewrites a directive's loop over a random-access iterator as a loop that counts with an integer. */
 import type { Directive } from "../../../../openacc/model.ts";
 import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import { integerExpr, load, variableExpr } from "../../../model/build.ts";
 import type { ComparisonOperator, Expr } from "../../../model/expressions.ts";
 import type { ForStmt, Stmt } from "../../../model/statements.ts";
 import { longType } from "../../../model/types.ts";
 import { declaratorsOf } from "../../../syntax/declarators.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { fullExpression, fullOperand, fullValue } from "../../expressions/expressions.ts";
 import { fully } from "../../expressions/objects.ts";
 import { assignment, comparison } from "../../expressions/operators.ts";
@@ -19,18 +19,18 @@ import { convertOperand } from "../overloading/conversions.ts";
 import { quietly } from "../state.ts";
 
 /** Notes the loops that a directive applies to. `node` is the statement after it. */
-export function noteAssociatedLoops(sema: Sema, { clauses }: Directive<Expr>, node: SyntaxNode | undefined): void {
+export function noteAssociatedLoops(sema: Sema, { clauses }: Directive<Expr>, node: Syntax.Node | undefined): void {
   const depthOf = ({ name, arguments: given }: Directive<Expr>["clauses"][number]): number =>
     name === "tile" ? given.length : (name === "collapse" && given.at(-1)?.operand?.constant) || 1;
-  const isLoop = ({ kind }: SyntaxNode): boolean => kind === "for_statement" || kind === "for_range_loop";
+  const isLoop = ({ kind }: Syntax.Node): boolean => kind === "for_statement" || kind === "for_range_loop";
   for (let depth = Math.max(1, ...clauses.map(depthOf)); depth > 0 && node; depth--) {
-    const loop: SyntaxNode | undefined = node.kind === "compound_statement" ? node.children.find(isLoop) : node;
+    const loop: Syntax.Node | undefined = node.kind === "compound_statement" ? node.children.find(isLoop) : node;
     if (loop) sema.cppState.associatedLoops.add(loop.start);
     node = loop?.field("body");
   }
 }
 
-/** The parts of a loop's header. The functions make their expressions anew each time. */
+/** The parts of a loop's header. Each call of `lower` or `upper` builds a new expression. */
 export interface IteratorHeader {
   readonly lower: () => Expr;
   readonly upper: () => Expr;
@@ -39,7 +39,10 @@ export interface IteratorHeader {
   readonly step: Expr;
 }
 
-/** Undefined unless the iterators can be subtracted, and moved by a number. `body` is given the iterator of one round. */
+/**
+ * Builds the counted loop, or returns undefined unless the iterators support subtraction and addition. `body` receives
+ * the iterator for one iteration.
+ */
 export function countedLoop(
   sema: Sema,
   header: IteratorHeader,
@@ -47,7 +50,8 @@ export function countedLoop(
   body: (position: () => Expr) => Stmt,
 ): ForStmt | undefined {
   const { lower, upper, operator, step } = header;
-  const variable = Object.assign(sema.newVariable("", longType, span, "automatic"), { used: true });
+  const variable = sema.newVariable("", longType, span, "automatic");
+  variable.used = true;
   const counter = variableExpr(variable, span);
   const distance = (): Expr => convertOperand(sema, binaryOperator(sema, "-", upper(), lower(), span), longType);
   const position = (): Expr => binaryOperator(sema, "+", lower(), load(counter), span);
@@ -70,8 +74,8 @@ const MIRRORED: Readonly<Record<string, ComparisonOperator>> = {
   "!=": "!=",
 };
 
-/** The name and first value of a loop's one counter. */
-function startIn(initializer: SyntaxNode): { name: SyntaxNode; value: SyntaxNode } | undefined {
+/** Returns the name and the initial value of a loop's only counter. */
+function startIn(initializer: Syntax.Node): { name: Syntax.Node; value: Syntax.Node } | undefined {
   const [declarator, other] = declaratorsOf(initializer);
   const assigned = initializer.first?.field("operator")?.kind === "=" ? initializer.first : undefined;
   const name = declarator?.field("declarator") ?? assigned?.field("left");
@@ -79,7 +83,7 @@ function startIn(initializer: SyntaxNode): { name: SyntaxNode; value: SyntaxNode
   return !other && name?.kind === "identifier" && value ? { name, value } : undefined;
 }
 
-function stepIn(sema: Sema, update: SyntaxNode, name: string): Pick<IteratorHeader, "operator" | "step"> | undefined {
+function stepIn(sema: Sema, update: Syntax.Node, name: string): Pick<IteratorHeader, "operator" | "step"> | undefined {
   const kind = update.field("operator")?.kind ?? "";
   const operator = kind.startsWith("+") ? "+=" : "-=";
   if (update.kind === "update_expression" && update.children.some(({ text }) => text === name))
@@ -88,11 +92,13 @@ function stepIn(sema: Sema, update: SyntaxNode, name: string): Pick<IteratorHead
   return amount && { operator, step: fullValue(sema, amount) };
 }
 
-/** Undefined unless a directive applies to the loop, and it has the form of a counted one over a class. Its first clause has been read. */
-export function iteratorLoop(sema: Sema, node: SyntaxNode): Stmt | undefined {
-  const [initializer, test, update, body] = ["initializer", "condition", "update", "body"].map((role) =>
-    node.field(role),
-  );
+/**
+ * Rewrites a `for` loop over an iterator of a class type, if a directive applies to it and it has the counted form. The
+ * caller has analysed its initializer.
+ */
+export function iteratorLoop(sema: Sema, node: Syntax.ForStatement): Stmt | undefined {
+  const [initializer, test] = [node.field("initializer"), node.field("condition")];
+  const [update, body] = [node.field("update"), node.field("body")];
   const start = initializer && sema.cppState.associatedLoops.has(node.start) ? startIn(initializer) : undefined;
   const iterator = start && lookUp(sema.scope, start.name.text);
   if (
@@ -100,8 +106,7 @@ export function iteratorLoop(sema: Sema, node: SyntaxNode): Stmt | undefined {
     iterator?.kind !== "variable" ||
     iterator.type.kind !== "record" ||
     test?.kind !== "binary_expression" ||
-    !update ||
-    !body
+    !update
   )
     return undefined;
   const { name, type } = iterator;

@@ -1,12 +1,12 @@
-/** `return`: the result's type where it is deduced, and the copies that it need not make. */
+/** Analyses `return`: the deduction of a result's type, implicit moves, and the elision of copies. */
 import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import { unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { DeclarationStmt, Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import { withoutParentheses } from "../../../syntax/declarators.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { resultType } from "../../declarations/declarators.ts";
 import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { discarded } from "../../expressions/conversions.ts";
@@ -14,8 +14,8 @@ import { asExpression, fullOperand } from "../../expressions/expressions.ts";
 import { fully } from "../../expressions/objects.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { quoted, Sema, type Body } from "../../sema.ts";
-import { typeOfSignature } from "../declarations/functions.ts";
 import { deducedType } from "../declarations/initializers.ts";
+import { typeOfSignature } from "../declarations/signatures.ts";
 import { bindingTypes } from "../declarations/specifiers.ts";
 import { about } from "../entities.ts";
 import { convertOperand, implicitConversion } from "../overloading/conversions.ts";
@@ -26,12 +26,13 @@ export function deduceResult(
   { symbol, declaredResult }: Body,
   given: Operand | undefined,
   span: Span,
-  written?: SyntaxNode,
+  written?: Syntax.Node,
 ): void {
   const nothing = !given || ("type" in given && given.type.kind === "void");
-  const result = nothing
-    ? types.voidType
-    : resultType(sema, deducedType(sema, declaredResult!, { style: "equals", operands: [given] }, span, written));
+  const result =
+    nothing || !declaredResult
+      ? types.voidType
+      : resultType(sema, deducedType(sema, declaredResult, { style: "equals", operands: [given] }, span, written));
   const earlier = symbol.type.result;
   if (hasPlaceholder(earlier)) {
     const info = about(symbol);
@@ -46,7 +47,7 @@ export function deduceResult(
   }
 }
 
-/** A local object is moved out of its function if it can be (C++17 15.8.3). */
+/** Converts a returned value to the result's type. A local object is moved if it can be (C++17 15.8.3). */
 function returned(sema: Sema, given: Operand, result: types.Type, variable: Variable | undefined): Expr {
   const isMovedReference =
     sema.isCpp20 &&
@@ -58,18 +59,18 @@ function returned(sema: Sema, given: Operand, result: types.Type, variable: Vari
     (isMovedReference ? types.referent(variable.type) : variable.type).kind === "record" &&
     (variable.storage === "automatic" || variable.storage === "parameter") &&
     !types.isReference(result);
-  const moved = local && implicitConversion(sema, { ...(given as Expr), category: "xvalue" }, result);
+  const moved = local && "type" in given && implicitConversion(sema, { ...given, category: "xvalue" }, result);
   return moved ? moved.apply() : convertOperand(sema, given, result);
 }
 
-export function cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt {
+export function cppReturn(sema: Sema, body: Body, node: Syntax.ReturnStatement): Stmt {
   const { symbol, declaredResult } = body;
   const written = node.first;
   let variable: Variable | undefined;
   const value = fully(sema, () => {
     const given = written && fullOperand(sema, written);
-    variable =
-      given?.kind === "variable" && withoutParentheses(written!).kind === "identifier" ? given.symbol : undefined;
+    const isPlainName = written && withoutParentheses(written).kind === "identifier";
+    variable = isPlainName && given?.kind === "variable" ? given.symbol : undefined;
     if (declaredResult && hasPlaceholder(declaredResult)) deduceResult(sema, body, given, node, written);
     const { result } = symbol.type;
     if (result.kind === "unknown") return given && unknownExpr(node, knownParts(given));
@@ -82,7 +83,8 @@ export function cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt {
       : sema.mistyped(expr.span, `${quoted(symbol.name)} returns 'void', and cannot return a value`, expr);
   });
   const statement = { kind: "return", span: node, value } as const;
-  (body.returns ??= []).push({ statement, variable });
+  body.returns ??= [];
+  body.returns.push({ statement, variable });
   return statement;
 }
 
@@ -106,7 +108,8 @@ export function elideResultCopy({ symbol, returns = [], labels }: Body, statemen
   if (!declaration || inScope.some((one) => one.variable !== variable)) return;
   variable.isResult = true;
   const { cleanup, span } = declaration;
-  Object.assign(declaration, { cleanup: undefined });
-  if (cleanup) statements.splice(statements.indexOf(declaration) + 1, 0, { kind: "guard", span, cleanup });
+  // The caller destroys the result, so the variable's own cleanup runs only if the function throws.
+  const guard: Stmt[] = cleanup ? [{ kind: "guard", span, cleanup }] : [];
+  statements.splice(statements.indexOf(declaration), 1, { ...declaration, cleanup: undefined }, ...guard);
   for (const { statement } of inScope) Object.assign(statement, { value: undefined });
 }

@@ -1,10 +1,12 @@
 /** The statements that C++ adds or changes. */
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { known } from "../../../../source/invariant.ts";
 import { boolExpr, integerExpr, lengthExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
-import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { truthOf, valueOf } from "../../expressions/conversions.ts";
 import { requireInteger } from "../../constants/evaluate.ts";
 import { fullExpression, fullOperand } from "../../expressions/expressions.ts";
@@ -14,20 +16,26 @@ import { assignment, offsetPointer, unaryOperation } from "../../expressions/ope
 import type { Sema } from "../../sema.ts";
 import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
 import { block, expressionStatement, loopBody, substatement, switchOn } from "../../statements/statements.ts";
+import { methodsOf } from "../classes/members.ts";
+import { readQualifiedDeclared } from "../declarations/declarators.ts";
 import { defineAutomatic } from "../declarations/initializers.ts";
-import { callSet, methodsOf } from "../expressions/calls.ts";
-import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
-import { isName, natureOf } from "../lookup.ts";
+import { callSet } from "../expressions/calls.ts";
+import { cppItem } from "../declarations/declarations.ts";
+import { natureOf } from "../lookup.ts";
 import { binaryOperator, incrementOperator, unaryOperator } from "../expressions/operators.ts";
 import { dropped } from "../expressions/temporaries.ts";
 import { declareCppVariable } from "../declarations/variables.ts";
+import { isName } from "../scopes.ts";
 import { tryStatement } from "./exceptions.ts";
 import { countedLoop } from "./iterator-loops.ts";
 
 const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier", "type_trait"]);
 
-/** What the parser took for a declaration or an expression statement, as scope says it is: a declaration, or the expression. */
-function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
+/**
+ * Decides by name lookup whether a statement is a declaration or an expression, and parses it again if the parser chose
+ * wrongly.
+ */
+function reread(sema: Sema, node: Syntax.SimpleStatement): Syntax.Node | undefined {
   if (node.kind === "declaration") {
     const type = node.field("type");
     const misread = type?.start === node.start && natureOf(sema, type) === "value";
@@ -35,16 +43,16 @@ function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
       misread && sema.reader.piece({ source: node.source, start: node.start, end: node.end - 1 }, "expression");
     return expr || node;
   }
-  let leftmost = node.first;
+  let leftmost: Syntax.Node | undefined = node.first;
   while (leftmost?.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
   const declares =
     leftmost?.start === node.start &&
     (isName(leftmost) ? natureOf(sema, leftmost) === "type" : TYPE_KEYWORDS.has(leftmost.kind));
   const declaration = declares ? sema.reader.piece(node, "declaration") : undefined;
-  return declaration ?? node.first!;
+  return declaration ?? node.first;
 }
 
-export function cppSimpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
+export function cppSimpleStatement(sema: Sema, written: Syntax.SimpleStatement, out: Stmt[]): void {
   const node = written.first && reread(sema, written);
   if (node?.kind === "declaration") cppItem(sema, node, out);
   else if (node)
@@ -56,9 +64,12 @@ export function cppSimpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[])
     );
 }
 
-/** A condition's expression. If it declares a variable, that goes to `out`. */
-function testOf(sema: Sema, node: SyntaxNode, out: Stmt[], finish: (expr: Expr) => Expr): Expr {
-  const test = node.field("condition")!;
+type Loop = Syntax.OfKind<"for_statement" | "while_statement">;
+type Conditional = Loop | Syntax.IfStatement | Syntax.SwitchStatement;
+
+/** Analyses the condition of a statement. If the condition declares a variable, the declaration goes to `out`. */
+function testOf(sema: Sema, node: Conditional, out: Stmt[], finish: (expr: Expr) => Expr): Expr {
+  const test = known(node.field("condition"), "the condition of a statement");
   if (test.kind !== "declaration") return fully(sema, () => finish(fullExpression(sema, test)));
   cppItem(sema, test, out);
   const last = out.at(-1);
@@ -67,14 +78,17 @@ function testOf(sema: Sema, node: SyntaxNode, out: Stmt[], finish: (expr: Expr) 
   );
 }
 
-/** Whether a statement's parentheses hold more than C allows, or it is `if constexpr`. */
-export function hasCppCondition(node: SyntaxNode): boolean {
+/** Tests whether a statement is `if constexpr`, or its parentheses hold more than C allows. */
+export function hasCppCondition(node: Syntax.Node): boolean {
   if (node.field("condition")?.kind === "declaration") return true;
   return node.kind !== "for_statement" && (node.field("initializer") ?? node.field("constexpr")) !== undefined;
 }
 
-/** A loop whose condition declares a variable, which lives until the end of each round, the step included. */
-function declaringLoop(sema: Sema, node: SyntaxNode): Stmt {
+/**
+ * Analyses a loop whose condition declares a variable. The variable lives until the end of each iteration, the step
+ * included.
+ */
+function declaringLoop(sema: Sema, node: Loop): Stmt {
   const [init, round]: Stmt[][] = [[], []];
   const [initializer, update] = [node.field("initializer"), node.field("update")];
   if (initializer) cppSimpleStatement(sema, initializer, init);
@@ -86,7 +100,7 @@ function declaringLoop(sema: Sema, node: SyntaxNode): Stmt {
   );
   round.push({ kind: "if", span: node, condition, then: { kind: "break", span: node }, otherwise: undefined });
   const step = update && fully(sema, () => dropped(sema, fullExpression(sema, update)));
-  const body = loopBody(sema, node.field("body")!);
+  const body = loopBody(sema, node.field("body"));
   if (!step) round.push(body);
   else {
     // The body is a loop of one round, so that 'continue' reaches the step; only 'break' leaves the flag set.
@@ -109,7 +123,7 @@ function declaringLoop(sema: Sema, node: SyntaxNode): Stmt {
   return { kind: "for", span: node, init, condition: undefined, step: undefined, body: block(round, node) };
 }
 
-function conditionalStatement(sema: Sema, node: SyntaxNode): Stmt {
+function conditionalStatement(sema: Sema, node: Conditional): Stmt {
   if (node.kind === "for_statement" || node.kind === "while_statement") return declaringLoop(sema, node);
   const out: Stmt[] = [];
   const initializer = node.field("initializer");
@@ -132,8 +146,9 @@ function conditionalStatement(sema: Sema, node: SyntaxNode): Stmt {
       node,
     );
   }
-  const [then, otherwise] = arms.map((arm) => arm && substatement(sema, arm));
-  return block([...out, { kind: "if", span: node, condition, then: then!, otherwise }], node);
+  const then = substatement(sema, node.field("consequence"));
+  const otherwise = arms[1] && substatement(sema, arms[1]);
+  return block([...out, { kind: "if", span: node, condition, then, otherwise }], node);
 }
 
 function rangeEnd(sema: Sema, range: Expr, name: "begin" | "end"): Expr {
@@ -151,13 +166,14 @@ function rangeEnd(sema: Sema, range: Expr, name: "begin" | "end"): Expr {
   );
 }
 
-function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
-  const [element, source] = [node.field("element")!, node.field("range")!];
+function rangeFor(sema: Sema, node: Cpp.ForRangeLoop): Stmt {
+  const [element, source] = [node.field("element"), node.field("range")];
   const init: Stmt[] = [];
   const initializer = node.field("initializer");
   if (initializer) cppSimpleStatement(sema, initializer, init);
   const hidden = (type: types.Type, value: () => Operand): Expr => {
-    const variable: Variable = Object.assign(sema.newVariable("", type, source, "automatic"), { used: true });
+    const variable = sema.newVariable("", type, source, "automatic");
+    variable.used = true;
     defineAutomatic(sema, variable, () => ({ style: "equals", operands: [value()] }), init);
     return variableExpr(variable, source);
   };
@@ -167,13 +183,13 @@ function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
   );
   const round = (iterator: () => Expr): Stmt => {
     const first: Stmt[] = [];
-    const owner = element.children.at(-1)!;
+    const owner = known(childOfKind(element, "init_declarator"), "the declarator of a range's element");
     const declared = readQualifiedDeclared(sema, element, readSpecifiers(sema, element.children), owner);
     declareCppVariable(sema, declared, owner, first, () => ({
       style: "equals",
       operands: [unaryOperator(sema, "*", iterator(), source)],
     }));
-    return block([...first, loopBody(sema, node.field("body")!)], node.field("body")!);
+    return block([...first, loopBody(sema, node.field("body"))], node.field("body"));
   };
   if (position.type.kind === "record" && sema.cppState.associatedLoops.has(node.start)) {
     const one = integerExpr(1, types.longType, source);
@@ -190,9 +206,17 @@ function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
   return { kind: "for", span: node, init, condition, step, body: round(() => position) };
 }
 
-/** Undefined for a compound statement that C has too. */
-export function cppStatement(sema: Sema, node: SyntaxNode): Stmt | undefined {
+/** Analyses a statement by C++'s rules. It returns undefined for one that is analysed as in C. */
+export function cppStatement(sema: Sema, node: Syntax.Node): Stmt | undefined {
   if (node.kind === "for_range_loop") return rangeFor(sema, node);
   if (node.kind === "try_statement") return tryStatement(sema, node);
-  return hasCppCondition(node) ? conditionalStatement(sema, node) : undefined;
+  switch (node.kind) {
+    case "for_statement":
+    case "while_statement":
+    case "if_statement":
+    case "switch_statement":
+      return hasCppCondition(node) ? conditionalStatement(sema, node) : undefined;
+    default:
+      return undefined;
+  }
 }

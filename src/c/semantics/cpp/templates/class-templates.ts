@@ -1,24 +1,29 @@
 /** Instances of class, alias and variable templates. */
+import { known } from "../../../../source/invariant.ts";
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Variable } from "../../../model/symbols.ts";
-import { newRecord, unknownType, type RecordDefinition, type RecordType, type Type } from "../../../model/types.ts";
+import { newRecord, unknownType, type RecordType, type Type } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
 import { attributesAmong, tagsAmong } from "../../declarations/attributes.ts";
 import { applyVariableAttributes } from "../../declarations/linkage.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
 import { defineClass } from "../classes/classes.ts";
-import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
+import { readQualifiedDeclared } from "../declarations/declarators.ts";
+import { qualifiedName } from "../scopes.ts";
 import { isConstrained, satisfiesHead } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
 import {
   argumentsKey,
+  byParameter,
   dependentType,
   describeArguments,
   expansionIn,
   flattened,
   isDependent,
+  placeholders,
   templateArgument,
 } from "./dependent.ts";
 import {
@@ -31,16 +36,18 @@ import {
   type TemplateSource,
   type VariableTemplate,
 } from "../entities.ts";
-import { declaratorOwner } from "./function-templates.ts";
-import { qualifiedName } from "../lookup.ts";
 import { apart, asSubstitution, deeper, instantiating, quietly, tentatively } from "../state.ts";
 import { compareConstraints } from "./subsumption.ts";
-import { bind, byParameter, completeArguments, placeholders, readArguments } from "./template-arguments.ts";
+import { recordIn, soleDeclarator } from "./syntax.ts";
+import { bind, completeArguments, readArguments } from "./template-arguments.ts";
 import { defineStatic, newStatic } from "../declarations/variables.ts";
 
 type Specializable = ClassTemplate | VariableTemplate;
 
-/** One argument for each parameter. Undefined after an error, or if an expansion hides how many there are. */
+/**
+ * Returns one argument for each parameter of a template. It returns undefined after an error, or if an expansion hides
+ * how many arguments there are.
+ */
 export function argumentsFor(
   sema: Sema,
   template: Specializable | AliasTemplate | Concept,
@@ -59,12 +66,12 @@ function argumentsOfId(
   sema: Sema,
   template: Specializable,
   source: TemplateSource,
-  id: SyntaxNode,
+  id: Cpp.TemplateId,
   given: readonly TemplateArgument[],
 ): TemplateArgument[] {
   return apart(sema, bind(sema, source, given), () => {
     const read = (): TemplateArgument[] => {
-      const written = readArguments(sema, id.field("arguments")!.children);
+      const written = readArguments(sema, id.field("arguments").children);
       return argumentsFor(sema, template, written, id) ?? written;
     };
     const attempt = quietly(sema, asSubstitution(sema, template.name, read));
@@ -74,10 +81,14 @@ function argumentsOfId(
 
 function patternOf(sema: Sema, template: Specializable, specialization: Specialization): readonly TemplateArgument[] {
   const { source, id } = specialization;
-  return (specialization.pattern ??= argumentsOfId(sema, template, source, id, placeholders(source)));
+  specialization.pattern ??= argumentsOfId(sema, template, source, id, placeholders(source));
+  return specialization.pattern;
 }
 
-/** The specialization's own arguments, if it is for these. */
+/**
+ * Deduces the arguments of a partial specialization, if it matches. Deduction skips the non-deduced parts of a pattern,
+ * so the result is substituted back and must reproduce `given`.
+ */
 function matchSpecialization(
   sema: Sema,
   template: Specializable,
@@ -93,7 +104,9 @@ function matchSpecialization(
   return argumentsKey(argumentsOfId(sema, template, source, id, own)) === argumentsKey(given) ? own : undefined;
 }
 
-/** The declaration that an instance is made from, and that declaration's arguments. */
+/**
+ * Chooses the primary template or the most specialized partial specialization, and returns it with its own arguments.
+ */
 function chooseSource(
   sema: Sema,
   template: Specializable,
@@ -120,7 +133,7 @@ function chooseSource(
     matching.findLast((one) =>
       matching.every((other) => other === one || beats(one.specialization, other.specialization)),
     );
-  // What is not deduced must come out the same too. Dependent types cannot always show that, so the first round alone asks it.
+  // The non-deduced parts must match too. Dependent types cannot always show that, so only the first round requires it.
   let isStrict = true;
   let best = findBest();
   isStrict = false;
@@ -130,19 +143,18 @@ function chooseSource(
   return best ? [best.specialization.source, best.own] : [template.source, given];
 }
 
-export function recordIn(declaration: SyntaxNode): SyntaxNode {
-  return declaration.children.find((child) => child.kind === "record_specifier")!;
-}
-
 export function newInstance(sema: Sema, template: ClassTemplate, given: readonly TemplateArgument[]): ClassInfo {
-  const tag = recordIn(template.source.node).field("keyword")!.kind as RecordDefinition["tag"];
+  const tag = recordIn(template.source.node).field("keyword").kind;
   const type = newRecord(tag, qualifiedName(template.home, template.name) + describeArguments(given), template.span);
   const info = new ClassInfo(type, template.home, template.name, template.source.scope);
   const tags = template.declarations.flatMap(({ node }) => tagsAmong(sema, recordIn(node).children));
-  return Object.assign(info, { instance: { template, arguments: given }, templated: true, tags });
+  info.instance = { template, arguments: given };
+  info.templated = true;
+  info.tags = tags;
+  return info;
 }
 
-/** Gives an instance the members that a declaration of its template has. */
+/** Instantiates the members of a class from one declaration of its template. */
 export function defineInstance(
   sema: Sema,
   info: ClassInfo,
@@ -179,6 +191,10 @@ function lazyInstance(sema: Sema, template: ClassTemplate, given: readonly Templ
   return info.type;
 }
 
+function aliasedType(sema: Sema, { node }: TemplateSource): Type {
+  return typeName(sema, known(childOfKind(node, "type_descriptor"), "the type of an alias template"));
+}
+
 export function instantiateType(
   sema: Sema,
   template: ClassTemplate | AliasTemplate,
@@ -195,8 +211,8 @@ export function instantiateType(
     });
   }
   const key = argumentsKey(given);
-  const known = template.instances.get(key);
-  if (known) return known;
+  const existing = template.instances.get(key);
+  if (existing) return existing;
   const { source } = template;
   const errors = sema.diagnostics.errorCount;
   if (!satisfiesHead(sema, source, given))
@@ -204,9 +220,7 @@ export function instantiateType(
   const type =
     template.kind === "class-template"
       ? lazyInstance(sema, template, given, span)
-      : deeper(sema, span, () =>
-          apart(sema, bind(sema, source, given), () => typeName(sema, source.node.field("type")!)),
-        );
+      : deeper(sema, span, () => apart(sema, bind(sema, source, given), () => aliasedType(sema, source)));
   if (errors === sema.diagnostics.errorCount) template.instances.set(key, type);
   return type;
 }
@@ -217,7 +231,7 @@ export function defineVariableInstance(
   source: TemplateSource,
   given: readonly TemplateArgument[],
 ): Variable {
-  const owner = declaratorOwner(source.node);
+  const owner = soleDeclarator(source.node);
   const declared = readQualifiedDeclared(sema, source.whole, readSpecifiers(sema, source.node.children), owner);
   const variable = newStatic(sema, declared, template.home, { template, arguments: given });
   applyVariableAttributes(sema, variable, declared);
@@ -226,7 +240,7 @@ export function defineVariableInstance(
   return variable;
 }
 
-/** Undefined if the arguments are dependent or wrong. */
+/** Instantiates a variable template. It returns undefined if the arguments are dependent or invalid. */
 export function instantiateVariable(
   sema: Sema,
   template: VariableTemplate,
@@ -243,7 +257,10 @@ export function instantiateVariable(
   return template.instances.get(argumentsKey(given)) ?? instantiating(sema, template.home, span, what, make);
 }
 
-/** Whether a definition outside a class template is of a member of the primary template or partial specialization `source`. */
+/**
+ * Tests whether an out-of-line definition belongs to `source`, which is the primary template or a partial
+ * specialization.
+ */
 function isMemberOf(
   sema: Sema,
   template: ClassTemplate,
@@ -258,13 +275,13 @@ function isMemberOf(
 
 const applied = new WeakMap<ClassInfo, Set<TemplateSource>>();
 
-/** Reads, for one class, the definitions of a member's name that stand outside its template. */
+/** Instantiates, for one class, the out-of-line definitions of the members that have a key. */
 export function defineOutOfLine(sema: Sema, member: ClassInfo, key: string): void {
   let info: ClassInfo | undefined = member;
   let depth = 0;
   for (; info && !info.instance; depth++) info = info.home.owner;
-  if (!info?.templated) return;
-  const { template, arguments: given } = info.instance!;
+  if (!info?.templated || !info.instance) return;
+  const { template, arguments: given } = info.instance;
   const outer = template.home.owner;
   if (outer?.templated) defineOutOfLine(sema, outer, `${template.name}::`);
   const done = applied.get(info) ?? new Set();
@@ -279,7 +296,7 @@ export function defineOutOfLine(sema: Sema, member: ClassInfo, key: string): voi
     if (!own) continue;
     apart(sema, bind(sema, source, own), () => {
       sema.frame.pendingRoutines.push(...(sema.cppState.outOfLineRoutines.get(source) ?? []));
-      cppItem(sema, source.node, [], source.whole);
+      sema.cppRecursion.cppItem(sema, source.node, [], source.whole);
     });
   }
 }

@@ -1,9 +1,10 @@
 /** Concepts and `requires`: whether a constraint is satisfied (C++20 13.5.2). */
 import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import { boolExpr, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { integerValue } from "../../constants/evaluate.ts";
 import { truthOf } from "../../expressions/conversions.ts";
 import { fullExpression } from "../../expressions/expressions.ts";
@@ -11,6 +12,7 @@ import { substitutedName } from "../../frame.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { cppParameters } from "../declarations/parameters.ts";
 import { cppTypeSpecifier, declaredTypeOf } from "../declarations/specifiers.ts";
+import { cannotThrow } from "../declarations/usage.ts";
 import {
   about,
   type Concept,
@@ -19,34 +21,36 @@ import {
   type TemplateSource,
 } from "../entities.ts";
 import { dropped } from "../expressions/temporaries.ts";
-import { lastComponent, peekEntity } from "../lookup.ts";
+import { peekEntity } from "../lookup.ts";
+import { lastComponent } from "../scopes.ts";
 import { apart, asSubstitution, deeper, quietly, tentatively } from "../state.ts";
-import { cannotThrow } from "../statements/exceptions.ts";
-import { argumentsFor } from "./class-templates.ts";
-import { argumentsKey, dependentOf, flattened, isDependent, typeArgument } from "./dependent.ts";
-import { foldParts } from "./packs.ts";
-import { bind, opaque, readArguments } from "./template-arguments.ts";
+import { argumentsKey, dependentOf, flattened, isDependent, opaque, typeArgument } from "./dependent.ts";
+import { foldParts } from "./syntax.ts";
+import { bind, readArguments } from "./template-arguments.ts";
 
-/** The operands of `&&` or `||`, which a constraint treats as its own and not as an expression's. */
-export function junctionIn(node: SyntaxNode): { isAnd: boolean; left: SyntaxNode; right: SyntaxNode } | undefined {
+/**
+ * Splits a conjunction or disjunction of constraints. Each operand is substituted on its own, unlike those of an
+ * ordinary expression.
+ */
+export function junctionIn(node: Syntax.Node): { isAnd: boolean; left: Syntax.Node; right: Syntax.Node } | undefined {
   if (node.kind !== "binary_expression" || foldParts(node)) return undefined;
   const [left, { kind }, right] = node.children;
   return kind === "&&" || kind === "||" ? { isAnd: kind === "&&", left, right } : undefined;
 }
 
-/** Parentheses around a fold are part of it. */
-export function withoutGrouping(node: SyntaxNode): SyntaxNode {
+/** Removes the parentheses around a constraint, but not those that belong to a fold. */
+export function withoutGrouping(node: Syntax.Node): Syntax.Node {
   const inner = node.kind === "parenthesized_expression" ? node.first : undefined;
   return inner && !foldParts(inner) ? withoutGrouping(inner) : node;
 }
 
-/** Runs work in which an error only means that something does not hold. */
+/** Runs a test as a substitution, in which an error only means that the constraint is not satisfied. */
 function attempt(sema: Sema, work: () => boolean): boolean {
   return tentatively(sema, asSubstitution(sema, substitutedName(sema) ?? "a constraint", work)) === true;
 }
 
-/** In the current scope. */
-export function isSatisfied(sema: Sema, written: SyntaxNode): boolean {
+/** Tests a constraint in the current scope, from left to right and with short circuits. */
+export function isSatisfied(sema: Sema, written: Syntax.Node): boolean {
   const node = withoutGrouping(written);
   const junction = junctionIn(node);
   if (!junction) return attempt(sema, () => integerValue(sema, truthOf(sema, fullExpression(sema, node))) === 1n);
@@ -54,14 +58,14 @@ export function isSatisfied(sema: Sema, written: SyntaxNode): boolean {
   return isFirstTrue === junction.isAnd ? isSatisfied(sema, junction.right) : isFirstTrue;
 }
 
-/** Undefined if the arguments are dependent or wrong. */
+/** Tests whether arguments satisfy a concept. It returns undefined if they are dependent or invalid. */
 export function satisfiesConcept(
   sema: Sema,
   concept: Concept,
   written: readonly TemplateArgument[],
   span: Span,
 ): boolean | undefined {
-  const given = argumentsFor(sema, concept, written, span);
+  const given = sema.cppRecursion.argumentsFor(sema, concept, written, span);
   if (!given || given.some(isDependent)) return undefined;
   const key = argumentsKey(given);
   const known = concept.instances.get(key);
@@ -78,18 +82,20 @@ export function satisfiesConcept(
   return holds;
 }
 
-/** The concept that a type's constraint names, with the arguments that follow the type. */
+/** Returns the concept that a type constraint names, with the arguments that follow the constrained type. */
 export function conceptIn(
   sema: Sema,
-  constraint: SyntaxNode,
+  constraint: Syntax.Node,
 ): { concept: Concept; rest: TemplateArgument[] } | undefined {
   const concept = peekEntity(sema, constraint);
-  if (concept?.kind !== "concept")
-    return void sema.error("type", constraint, `${quoted(constraint.text)} is not a concept`);
+  if (concept?.kind !== "concept") {
+    sema.error("type", constraint, `${quoted(constraint.text)} is not a concept`);
+    return undefined;
+  }
   return { concept, rest: readArguments(sema, lastComponent(constraint).field("arguments")?.children ?? []) };
 }
 
-function fitsConstraint(sema: Sema, constraint: SyntaxNode, subject: TemplateArgument): boolean {
+function fitsConstraint(sema: Sema, constraint: Syntax.Node, subject: TemplateArgument): boolean {
   return attempt(sema, () => {
     const named = conceptIn(sema, constraint);
     return named !== undefined && satisfiesConcept(sema, named.concept, [subject, ...named.rest], constraint) !== false;
@@ -99,7 +105,7 @@ function fitsConstraint(sema: Sema, constraint: SyntaxNode, subject: TemplateArg
 export const isConstrained = ({ parameters, requirement }: TemplateSource): boolean =>
   requirement !== undefined || parameters.some(({ constraint }) => constraint);
 
-/** Whether arguments satisfy what a template's head asks of them. Dependent ones are taken to. */
+/** Tests whether arguments satisfy the constraints in a template's head. Dependent arguments are assumed to. */
 export function satisfiesHead(sema: Sema, source: TemplateSource, given: readonly TemplateArgument[]): boolean {
   if (!isConstrained(source) || given.some(isDependent)) return true;
   return apart(sema, bind(sema, source, given), () => {
@@ -109,7 +115,7 @@ export function satisfiesHead(sema: Sema, source: TemplateSource, given: readonl
   });
 }
 
-/** Whether a function satisfies the `requires` after its parameters. */
+/** Tests whether a function satisfies its trailing `requires` clause. */
 export function isEligible(sema: Sema, symbol: FunctionSymbol): boolean {
   const info = about(symbol);
   const { requirement } = info;
@@ -120,7 +126,7 @@ export function isEligible(sema: Sema, symbol: FunctionSymbol): boolean {
   return info.isEligible;
 }
 
-function meetsRequirement(sema: Sema, node: SyntaxNode): boolean {
+function meetsRequirement(sema: Sema, node: Syntax.Node): boolean {
   const subject = node.first ?? node;
   if (node.kind === "nested_requirement") return isSatisfied(sema, node.children.at(-1) ?? node);
   if (node.kind === "type_requirement") return attempt(sema, () => cppTypeSpecifier(sema, subject).kind !== "unknown");
@@ -133,12 +139,12 @@ function meetsRequirement(sema: Sema, node: SyntaxNode): boolean {
   });
 }
 
-export function requiresExpression(sema: Sema, node: SyntaxNode): Expr {
+export function requiresExpression(sema: Sema, node: Cpp.RequiresExpression): Expr {
   const dependent = dependentOf(opaque(sema, node));
   const parts = dependent?.form === "expression" ? dependent.parts : [];
   if (parts.some((part) => typeof part !== "string" && isDependent(part))) return unknownExpr(node);
   const holds = sema.within("parameters", () => {
-    const parameters = node.field("parameters")?.children ?? [];
+    const parameters = node.field("parameters")?.children.filter((one) => one.kind === "parameter_declaration") ?? [];
     const declare = (): boolean =>
       parameters.flatMap((one) => cppParameters(sema, one, new Map())).every(({ type }) => type.kind !== "void");
     return (

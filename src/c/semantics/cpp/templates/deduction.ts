@@ -5,8 +5,9 @@ import type { Type } from "../../../model/types.ts";
 import { withCore } from "../../declarations/placeholders.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
-import { typeOfMethod } from "../classes/member-pointers.ts";
-import { typeOfFunction } from "../statements/exceptions.ts";
+import { typeOfMethod } from "../classes/member-pointer-types.ts";
+import { typeOfFunction } from "../declarations/usage.ts";
+import { decayed } from "../expressions/objects.ts";
 import {
   argumentKey,
   asInstance,
@@ -18,13 +19,6 @@ import {
   typeArgument,
 } from "./dependent.ts";
 import { about, classOf, lineage, type TemplateArgument, type TemplateParameter } from "../entities.ts";
-import { instancesWithoutCall } from "./function-templates.ts";
-
-/** The type of a by-value parameter that is given an expression of this type. */
-export function decayed(type: Type): Type {
-  if (type.kind === "array") return types.pointerTo(type.element);
-  return type.kind === "function" ? types.pointerTo(type) : type.unqualified;
-}
 
 function sameArgument(a: TemplateArgument, b: TemplateArgument): boolean {
   if (a.kind !== "value" || b.kind !== "value" || a.symbol || b.symbol) return argumentKey(a) === argumentKey(b);
@@ -32,7 +26,7 @@ function sameArgument(a: TemplateArgument, b: TemplateArgument): boolean {
 }
 
 export class Deduction {
-  /** By parameter. */
+  /** The argument that has been deduced for each template parameter. */
   found: (TemplateArgument | undefined)[];
   /** How many parameters have explicit arguments. */
   private readonly fixed: number;
@@ -46,7 +40,9 @@ export class Deduction {
   }
 
   private set(index: number, argument: TemplateArgument): boolean {
-    return sameArgument((this.found[index] ??= argument), argument);
+    const earlier = this.found[index] ?? argument;
+    this.found[index] = earlier;
+    return sameArgument(earlier, argument);
   }
 
   /** Runs a match, and forgets what it found if it fails. */
@@ -57,7 +53,7 @@ export class Deduction {
     return false;
   }
 
-  /** `loose` lets the pattern be more qualified than the type. */
+  /** Matches a type against a pattern. With `loose`, the pattern may be more qualified than the type. */
   matchType(pattern: Type, type: Type, loose = false): boolean {
     if (!involvesUnknown(pattern)) return loose ? pattern.unqualified === type.unqualified : pattern === type;
     if (loose && pattern.kind === "function" && !pattern.suffix?.noThrow) type = types.mayThrow(type);
@@ -115,18 +111,25 @@ export class Deduction {
       : dependent !== undefined && dependent.form !== "instance";
   }
 
-  /** Matches an expansion's pattern once for each item, and gathers what its packs were each time. */
+  /**
+   * Matches an expansion's pattern against each item in turn, and deduces each of its packs as the list of those
+   * results.
+   */
   matchEach<T>(pattern: TemplateArgument, items: readonly T[], match: (item: T) => boolean): boolean {
     const packs = [...deducibleIn(pattern)].filter((index) => this.parameters[index]?.pack);
     const before = packs.map((index) => this.found[index]);
     const gathered = packs.map((): TemplateArgument[] => []);
     for (const item of items) {
       for (const index of packs) this.found[index] = undefined;
-      if (!match(item) || packs.some((index) => !this.found[index])) return false;
-      packs.forEach((index, at) => gathered[at].push(this.found[index]!));
+      if (!match(item)) return false;
+      for (const [at, index] of packs.entries()) {
+        const element = this.found[index];
+        if (!element) return false;
+        gathered[at].push(element);
+      }
     }
     // Deduction may add to a pack whose first elements are explicit.
-    packs.forEach((index, at) => (this.found[index] = index < this.fixed ? undefined : before[at]));
+    for (const [at, index] of packs.entries()) this.found[index] = index < this.fixed ? undefined : before[at];
     return packs.every((index, at) => this.set(index, { kind: "pack", elements: gathered[at] }));
   }
 
@@ -141,7 +144,7 @@ export class Deduction {
     return patterns.length === actual.length;
   }
 
-  /** A class, or what a pointer points to, may match through one of its bases. */
+  /** Matches a type, or else one of its bases if it is a class or a pointer to one. */
   private matchOrBase(pattern: Type, type: Type): boolean {
     if (this.trying(() => this.matchType(pattern, type, true))) return true;
     const [inner, derived] =
@@ -169,7 +172,8 @@ export class Deduction {
         instance?.template.kind === "template" && instance.template.template.name === "initializer_list"
           ? instance.arguments
           : [];
-      const element = pattern.kind === "array" ? pattern.element : listed?.kind === "type" ? listed.type : undefined;
+      const listedType = listed?.kind === "type" ? listed.type : undefined;
+      const element = pattern.kind === "array" ? pattern.element : listedType;
       if (!element || argument.items.length === 0) return true;
       const length = { kind: "value", type: types.sizeType, value: BigInt(argument.items.length) } as const;
       if (pattern.kind === "array" && pattern.extent && !this.match(typeArgument(pattern.extent.type), length))
@@ -177,9 +181,11 @@ export class Deduction {
       return argument.items.every((item) => this.matchArgument(sema, element.unqualified, item.value));
     }
     if (argument.kind === "functions") {
-      const typed = instancesWithoutCall(sema, argument).map((symbol) =>
-        about(symbol).role === "function" ? typeOfFunction(sema, symbol) : typeOfMethod(symbol, argument.span),
-      );
+      const typed = sema.cppRecursion
+        .instancesWithoutCall(sema, argument)
+        .map((symbol) =>
+          about(symbol).role === "function" ? typeOfFunction(sema, symbol) : typeOfMethod(symbol, argument.span),
+        );
       const attempt = (type: Type): boolean =>
         this.matchArgument(sema, parameter, {
           kind: "unknown",
@@ -189,9 +195,10 @@ export class Deduction {
           parts: [],
         });
       const matching = typed.filter((type) => {
-        let matched = false;
-        this.trying(() => (matched = attempt(type)) && false);
-        return matched;
+        const before = [...this.found];
+        const matches = attempt(type);
+        this.found = before;
+        return matches;
       });
       return matching.length !== 1 || attempt(matching[0]);
     }
@@ -208,13 +215,16 @@ export class Deduction {
     );
   }
 
-  /** How many elements have been given for the packs in a pattern. */
+  /** Returns how many elements the packs in a pattern already have, or infinity if they have no arguments yet. */
   private lengthOf(pattern: TemplateArgument): number {
     const packs = [...deducibleIn(pattern)].map((index) => this.found[index]);
     return packs.find((one) => one?.kind === "pack")?.elements.length ?? Infinity;
   }
 
-  /** A pack that is not last takes only as many arguments as it already has elements. */
+  /**
+   * Matches the parameters after a pack that is not last. Such a pack takes only as many arguments as it already has
+   * elements.
+   */
   private matchAfterPack(
     sema: Sema,
     pattern: TemplateArgument,
@@ -240,7 +250,7 @@ export class Deduction {
   }
 }
 
-/** What a type built on `auto` becomes for an initializer. Undefined if they do not match. */
+/** Deduces a type that is built on `auto` from an initializer. It returns undefined if they do not match. */
 export function deduceAuto(sema: Sema, declared: Type, value: Operand): Type | undefined {
   const deduction = new Deduction([{ pack: false }]);
   const pattern = withCore(declared, dependentType({ form: "parameter", index: 0 }));

@@ -1,40 +1,39 @@
 /** Explicit instantiation: `template` asks this file for the definitions, and `extern template` promises them from another. */
 import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
 import { declaredName } from "../../../syntax/declarators.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
 import { Sema } from "../../sema.ts";
 import { exportTables } from "../classes/tables.ts";
-import { readQualifiedDeclared } from "../declarations/declarations.ts";
+import { readQualifiedDeclared } from "../declarations/declarators.ts";
 import { useFunction } from "../declarations/usage.ts";
 import { about, ClassInfo, classOf, infoOf } from "../entities.ts";
-import { nameKey, resolveName } from "../lookup.ts";
+import { resolveName } from "../lookup.ts";
+import { nameKey } from "../scopes.ts";
 import { apart, quietly } from "../state.ts";
 import { isEligible } from "./constraints.ts";
-import { declaratorOwner } from "./function-templates.ts";
-import { specializedFunction } from "./templates.ts";
+import { declaratorOwner, soleDeclarator } from "./syntax.ts";
 
-/** Reads the promises about the functions of one name, which has waited until an instance of it is needed. */
+/**
+ * Analyses the `extern template` declarations of the functions of one name. They wait until such a function is needed.
+ */
 export function readExternalInstances(sema: Sema, key: string): void {
   for (const { node, scope } of sema.cppState.externalInstances.get(key)?.splice(0) ?? []) {
     const read = (): FunctionSymbol | undefined =>
-      specializedFunction(
+      sema.cppRecursion.specializedFunction(
         sema,
-        readQualifiedDeclared(sema, node, readSpecifiers(sema, node.children), declaratorOwner(node)),
+        readQualifiedDeclared(sema, node, readSpecifiers(sema, node.children), soleDeclarator(node)),
       );
     const symbol = apart(sema, scope, () => quietly(sema, read).result);
     if (symbol) about(symbol).isDefinedElsewhere ??= true;
   }
 }
 
-/** The members of a nested class go with those of the class around it. */
-export function isClassDefinedElsewhere(info: ClassInfo | undefined): boolean {
-  return info !== undefined && (info.instance ? info.isDefinedElsewhere : isClassDefinedElsewhere(info.home.owner));
-}
-
-function promise(sema: Sema, item: SyntaxNode): void {
+function promise(sema: Sema, item: Syntax.Node): void {
   const name = declaredName(declaratorOwner(item).field("declarator"));
   if (name) return append(sema.cppState.externalInstances, nameKey(name), { node: item, scope: sema.scope });
   const { type } = readSpecifiers(sema, item.children);
@@ -68,16 +67,21 @@ function exportClass(sema: Sema, info: ClassInfo, span: Span): void {
   if (info.isDynamic) exportTables(sema, info, span);
 }
 
-export function explicitInstantiation(sema: Sema, node: SyntaxNode): void {
-  const item = node.field("item") ?? node;
+export function explicitInstantiation(sema: Sema, node: Cpp.TemplateInstantiation): void {
+  const item = node.field("item");
   if (node.text.startsWith("extern")) return promise(sema, item);
   const specifiers = readSpecifiers(sema, item.children);
-  const owner = declaratorOwner(item);
-  const info = owner === item ? classOf(specifiers.type) : undefined;
-  if (owner === item) return info && exportClass(sema, info, node);
+  const owner = childOfKind(item, "init_declarator");
+  if (!owner) {
+    const info = classOf(specifiers.type);
+    if (info) exportClass(sema, info, node);
+    return;
+  }
   const declared = readQualifiedDeclared(sema, node, specifiers, owner);
   const named =
-    declared.type.kind === "function" ? specializedFunction(sema, declared) : resolveName(sema, declared.name);
+    declared.type.kind === "function"
+      ? sema.cppRecursion.specializedFunction(sema, declared)
+      : resolveName(sema, declared.name);
   if (named?.kind === "function") exportFunction(sema, named, node);
   else if (named?.kind === "variable") exportVariable(sema, named);
 }

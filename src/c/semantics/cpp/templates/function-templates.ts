@@ -1,43 +1,37 @@
-/** Function templates: their signatures, their instances, and which of two is the more specialized. */
+/** The signatures of function templates, and the deduction and substitution that give their instances. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { isReference, referent, type FunctionType, type Type } from "../../../model/types.ts";
-import { innermostDeclarator } from "../../../syntax/declarators.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import type { FunctionSet, Operand } from "../../expressions/operands.ts";
 import type { Sema } from "../../sema.ts";
 import { CONSTEXPR, INLINE, readSpecifiers } from "../../declarations/specifiers.ts";
-import { defineFromSyntax } from "../declarations/bodies.ts";
-import { readQualifiedDeclared } from "../declarations/declarations.ts";
+import { readLambdaDeclared, readQualifiedDeclared } from "../declarations/declarators.ts";
+import { defineFromSyntax } from "../declarations/definitions.ts";
+import { signatureOf } from "../declarations/signatures.ts";
 import { isLeftToOthers } from "../declarations/usage.ts";
 import { satisfiesHead } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
-import { argumentsKey, describeArguments, expansionIn, typeArgument } from "./dependent.ts";
+import { argumentsKey, byParameter, describeArguments, expansionIn, placeholders, typeArgument } from "./dependent.ts";
 import {
   about,
   type FunctionTemplate,
+  type Instance,
   type Signature,
   type TemplateArgument,
   type TemplateSource,
 } from "../entities.ts";
-import { applyClause, createFunction, signatureOf } from "../declarations/functions.ts";
-import { readLambdaDeclared } from "../expressions/lambdas.ts";
-import { defineOutOfLine } from "./class-templates.ts";
+import { applyClause, createFunction } from "../declarations/functions.ts";
 import { apart, asSubstitution, deeper, quietly, tentatively } from "../state.ts";
 import { firstDeclarationOf } from "./redeclarations.ts";
-import { bind, byParameter, completeArguments, placeholders } from "./template-arguments.ts";
+import { declaratorOwner, parameterListOf, soleDeclarator } from "./syntax.ts";
+import { bind, completeArguments } from "./template-arguments.ts";
 
-/** The node that holds a declaration's one declarator. */
-export function declaratorOwner(node: SyntaxNode): SyntaxNode {
-  return node.children.find((child) => child.kind === "init_declarator") ?? node;
-}
-
-/** In the current scope. */
+/** Analyses the declaration of a function template in the current scope. */
 function readSource(sema: Sema, { node, whole }: TemplateSource): Declared {
   if (node.kind === "lambda_expression") return readLambdaDeclared(sema, node);
-  return readQualifiedDeclared(sema, whole, readSpecifiers(sema, node.children), declaratorOwner(node));
+  return readQualifiedDeclared(sema, whole, readSpecifiers(sema, node.children), soleDeclarator(node));
 }
 
 export function sourcePattern(sema: Sema, source: TemplateSource, guide?: FunctionTemplate["guide"]): Signature {
@@ -45,7 +39,7 @@ export function sourcePattern(sema: Sema, source: TemplateSource, guide?: Functi
   return apart(sema, bind(sema, source, placeholders(source)), () => signatureOf(quietly(sema, read).result));
 }
 
-/** A signature does not see its own template. */
+/** The templates whose signatures are being analysed. A template is not a candidate within its own signature. */
 const beingRead = new WeakSet<FunctionTemplate>();
 
 export const isBeingRead = (template: FunctionTemplate): boolean => beingRead.has(template);
@@ -58,13 +52,22 @@ export function patternOf(sema: Sema, template: FunctionTemplate): Signature {
   return template.pattern;
 }
 
-function defineInstance(sema: Sema, symbol: FunctionSymbol, first: Declared): void {
-  const { template, arguments: given } = about(symbol).instance!;
+function defineInstance(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  instance: Instance<FunctionTemplate>,
+  first: Declared,
+): void {
+  const { template, arguments: given } = instance;
   if (!template.source.node.field("body") && template.home.owner)
-    defineOutOfLine(sema, template.home.owner, template.name);
+    sema.cppRecursion.defineOutOfLine(sema, template.home.owner, template.name);
   firstDeclarationOf(sema, template);
   const { source } = template;
-  if (!source.node.field("body")) return void (about(symbol).define = () => defineInstance(sema, symbol, first));
+  if (!source.node.field("body")) {
+    // The template may still be defined later in the unit.
+    about(symbol).define = () => defineInstance(sema, symbol, instance, first);
+    return;
+  }
   const declared =
     source === template.declarations[0]
       ? first
@@ -87,15 +90,17 @@ export function substitute(
     );
     if (declared?.type.kind !== "function") return undefined;
     const symbol = createFunction(sema, declared, template.home, describeArguments(given));
-    const info = Object.assign(about(symbol), { instance: { template, arguments: given } });
+    const info = about(symbol);
+    const instance = { template, arguments: given };
+    info.instance = instance;
     symbol.lambda = template.closure !== undefined;
-    info.define = () => defineInstance(sema, symbol, declared);
+    info.define = () => defineInstance(sema, symbol, instance, declared);
     if (!template.guide) applyClause(sema, symbol, declaratorOwner(source.node).field("value"));
     return symbol;
   });
 }
 
-/** The instance for what has been deduced, with defaults for the rest. Undefined if substitution fails. */
+/** Returns the instance for the deduced arguments, with defaults for the rest, or undefined if substitution fails. */
 function instanceFor(
   sema: Sema,
   template: FunctionTemplate,
@@ -136,7 +141,7 @@ function deduce(
 
 const arities = new WeakMap<FunctionTemplate, number>();
 
-/** Rules a template out by its syntax alone, which spares reading most signatures. */
+/** Tests the number of arguments against a template's syntax, which avoids analysing most signatures. */
 function mayTake(template: FunctionTemplate, count: number): boolean {
   if (template.pattern) return true;
   let most = arities.get(template);
@@ -146,10 +151,6 @@ function mayTake(template: FunctionTemplate, count: number): boolean {
     arities.set(template, most);
   }
   return count <= most;
-}
-
-export function parameterListOf({ node }: TemplateSource): SyntaxNode | undefined {
-  return innermostDeclarator(declaratorOwner(node).field("declarator"))?.field("parameters");
 }
 
 export function instanceForCall(
@@ -168,7 +169,7 @@ export function instanceForCall(
   });
 }
 
-/** The instance that has this result and these parameters. */
+/** Deduces the instance that has this result and these parameters. */
 export function instanceForType(
   sema: Sema,
   template: FunctionTemplate,
@@ -202,7 +203,7 @@ export function instanceForConversion(
   );
 }
 
-/** The functions that a name stands for where no call says more. */
+/** Returns the functions that a name stands for without deduction from a call. */
 export function instancesWithoutCall(sema: Sema, set: FunctionSet): FunctionSymbol[] {
   const { candidates, templateArguments, span } = set;
   return candidates.flatMap((one) => {

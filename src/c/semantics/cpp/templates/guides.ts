@@ -1,9 +1,10 @@
 /** Deduces a class template's arguments from an initializer (C++20 12.4.1.8). */
 import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import { qualify, referent, unknownType, type Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
 import { declaratorsOf, declaredName } from "../../../syntax/declarators.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
 import { readDeclared, type Declared } from "../../declarations/declarations.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
@@ -11,7 +12,6 @@ import type { Operand } from "../../expressions/operands.ts";
 import { lookUp } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { bodyOf } from "../declarations/bodies.ts";
-import { cppItem } from "../declarations/declarations.ts";
 import { cppTypeSpecifier } from "../declarations/specifiers.ts";
 import {
   about,
@@ -20,14 +20,15 @@ import {
   type FunctionTemplate,
   type TemplateSource,
 } from "../entities.ts";
+import { isUnknown } from "../expressions/objects.ts";
 import type { Initializer } from "../overloading/initialization.ts";
-import { bestOf, isUnknown, viableFunctions } from "../overloading/overloads.ts";
+import { bestOf, viableFunctions } from "../overloading/overloads.ts";
 import { quietly } from "../state.ts";
-import { instantiateType, recordIn } from "./class-templates.ts";
-import { asInstance, dependentOf, dependentType, flattened, typeArgument } from "./dependent.ts";
-import { declaratorOwner, patternOf } from "./function-templates.ts";
+import { asInstance, boundTo, dependentOf, dependentType, flattened, typeArgument } from "./dependent.ts";
+import { patternOf } from "./function-templates.ts";
 import { expand } from "./packs.ts";
-import { boundTo, readParameters } from "./template-arguments.ts";
+import { declaratorOwner, recordIn, soleDeclarator } from "./syntax.ts";
+import { readParameters } from "./template-arguments.ts";
 
 const implicitGuides = new WeakMap<TemplateSource, FunctionTemplate[]>();
 
@@ -50,26 +51,27 @@ export function newGuide(
   };
 }
 
-const itemOf = (member: SyntaxNode): SyntaxNode => member.field("item") ?? member;
+const itemOf = (member: Syntax.Node): Syntax.Node => member.field("item") ?? member;
 
-const declaresAlias = (member: SyntaxNode): boolean =>
+const declaresAlias = (member: Syntax.Node): boolean =>
   itemOf(member).kind === "alias_declaration" || (member.kind === "declaration" && member.first?.text === "typedef");
 
 /**
- * Opens a scope in which a constructor's signature can be read without instantiating its class. That has the class's own name,
- * and such of its aliases as can be read. Gives the instance.
+ * Runs `read` in a scope where a constructor's signature can be analysed without instantiating its class. The scope
+ * holds the class's own name, and those of its aliases that can be analysed. `read` receives the class's type.
  */
 function withAliases<T>(
   sema: Sema,
   template: ClassTemplate,
-  members: readonly SyntaxNode[],
+  members: readonly Syntax.Node[],
   read: (instance: Type) => T,
 ): T {
   const own = template.source.parameters.flatMap(({ name }) => boundTo(lookUp(sema.scope, name ?? "")) ?? []);
-  const instance = instantiateType(sema, template, flattened(own), template.span);
+  const instance = sema.cppRecursion.instantiateType(sema, template, flattened(own), template.span);
   return sema.within("block", () => {
     sema.scope.set(template.name, { kind: "type", type: instance, span: undefined });
-    for (const member of members.filter(declaresAlias)) quietly(sema, () => cppItem(sema, member, []));
+    for (const member of members.filter(declaresAlias))
+      quietly(sema, () => sema.cppRecursion.cppItem(sema, member, []));
     return read(instance);
   });
 }
@@ -77,13 +79,12 @@ function withAliases<T>(
 function constructorGuide(
   sema: Sema,
   template: ClassTemplate,
-  members: readonly SyntaxNode[],
-  member: SyntaxNode,
+  members: readonly Syntax.Node[],
+  member: Syntax.Node,
 ): FunctionTemplate {
   const node = itemOf(member);
-  const head = member.field("parameters");
-  const own = head && member !== node ? readParameters(sema, head) : [];
-  const requirement = member.children.find(({ kind }) => kind === "requires_clause")?.first;
+  const own = member.kind === "template_declaration" ? readParameters(sema, member.field("parameters")) : [];
+  const requirement = childOfKind(member, "requires_clause")?.first;
   const source = {
     ...template.source,
     parameters: [...template.source.parameters, ...own],
@@ -93,16 +94,16 @@ function constructorGuide(
   };
   return newGuide(template, source, () =>
     withAliases(sema, template, members, (type) =>
-      readDeclared(sema, member, { ...readSpecifiers(sema, node.children), type, typed: true }, declaratorOwner(node)),
+      readDeclared(sema, member, { ...readSpecifiers(sema, node.children), type, typed: true }, soleDeclarator(node)),
     ),
   );
 }
 
 /** Returns the types of a class template's bases. While a pack of bases is dependent, one expansion stands for it. */
 function baseTypes(sema: Sema, template: ClassTemplate): Type[] {
-  const list = recordIn(template.source.node).children.find(({ kind }) => kind === "base_list");
+  const list = childOfKind(recordIn(template.source.node), "base_list");
   return (list?.children ?? []).flatMap((base) => {
-    const name = base.field("name")!;
+    const name = base.field("name");
     if (!base.field("pack")) return cppTypeSpecifier(sema, name);
     const { results, dependent } = expand(sema, name, () => cppTypeSpecifier(sema, name));
     return dependent ? dependentType({ form: "expansion", pattern: typeArgument(results[0]) }) : results;
@@ -113,10 +114,10 @@ function baseTypes(sema: Sema, template: ClassTemplate): Type[] {
 function aggregateGuide(
   sema: Sema,
   template: ClassTemplate,
-  members: readonly SyntaxNode[],
+  members: readonly Syntax.Node[],
   count: number,
 ): FunctionTemplate {
-  const isData = (member: SyntaxNode): boolean =>
+  const isData = (member: Syntax.Node): boolean =>
     member.kind === "declaration" && !/\b(?:static|typedef|friend)\b|^[^={]*\(/.test(member.text);
   const read = (instance: Type): Declared => {
     const fields = members.filter(isData).flatMap((member) => {
@@ -135,7 +136,7 @@ function aggregateGuide(
 function guidesFromClass(sema: Sema, template: ClassTemplate, count: number): FunctionTemplate[] {
   const body = recordIn(template.source.node).field("body");
   const members = (body && bodyOf(sema, body, true)?.children) ?? [];
-  const isConstructor = (member: SyntaxNode): boolean =>
+  const isConstructor = (member: Syntax.Node): boolean =>
     declaredName(declaratorOwner(itemOf(member)).field("declarator"))?.text === template.name;
   const guides =
     implicitGuides.get(template.source) ??
@@ -151,7 +152,7 @@ function templateOf(type: Type): ClassTemplate | AliasTemplate | undefined {
   return template?.kind === "template" ? template.template : undefined;
 }
 
-/** Of two that fit equally well, a guide that is written wins over a constructor. */
+/** Returns the type that the best guide deduces. Where two are equally good, a written guide beats a constructor. */
 function bestGuide(
   sema: Sema,
   guides: readonly FunctionTemplate[],
@@ -165,7 +166,7 @@ function bestGuide(
   return results.size === 1 ? [...results][0] : undefined;
 }
 
-/** Any type but a bare class template's name is left as it is. */
+/** Deduces the arguments of a class template that is named without them. Any other type is returned unchanged. */
 export function withDeducedArguments(sema: Sema, named: Type, initializer: Initializer | undefined, span: Span): Type {
   const dependent = dependentOf(named);
   if (dependent?.form !== "deduced") return named;

@@ -1,4 +1,15 @@
-/** Which of two function templates is the more specialized (C++20 13.7.6.2). */
+/**
+ * Decides which of two function templates is more specialized (C++20 13.7.6.2).
+ *
+ * A template is at least as specialized as another if the other's parameters can be deduced from its own parameter
+ * types. The standard first replaces the template's parameters by unique invented types. Our placeholders serve as
+ * those: `Deduction` binds only the placeholders of the pattern, and treats those of the other side as opaque types
+ * that equal only themselves.
+ *
+ * The first round lets a non-deduced parameter match anything. If each template then accepts the other, a second round
+ * requires such a parameter to have the same form on both sides. A remaining tie is broken by the kinds of reference
+ * and their qualifiers, then by the number of packs, and last by the constraints.
+ */
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { isReference, referent, type Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
@@ -7,14 +18,17 @@ import type { FunctionSet } from "../../expressions/operands.ts";
 import { involvesUnknown, Sema } from "../../sema.ts";
 import { ensureDefined } from "../declarations/usage.ts";
 import type { FunctionTemplate, TemplateArgument } from "../entities.ts";
-import { CONVERSION_KEY } from "../lookup.ts";
+import { CONVERSION_KEY } from "../scopes.ts";
 import { isEligible } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
 import { deducibleIn, dependentOf, expansionIn, typeArgument } from "./dependent.ts";
 import { instanceForType, patternOf } from "./function-templates.ts";
 import { compareConstraints } from "./subsumption.ts";
 
-/** The types that are compared. Beside a function that is no member, a member's object is one of them. */
+/**
+ * Returns the parameter types that take part in the ordering. When a member is compared with a non-member, its object
+ * is the first.
+ */
 function comparedTypes(sema: Sema, template: FunctionTemplate, count: number, hasObject: boolean): readonly Type[] {
   const { parameters, result, qualifiers } = patternOf(sema, template);
   const { owner } = template.home;
@@ -27,7 +41,7 @@ function comparedTypes(sema: Sema, template: FunctionTemplate, count: number, ha
 
 const bare = (type: Type): Type => referent(type).unqualified;
 
-/** Whether the general template could be called with the specific one's own types. */
+/** Tests whether the general template's parameters can be deduced from the specific template's parameter types. */
 function accepts(
   general: FunctionTemplate,
   patterns: readonly Type[],
@@ -66,8 +80,8 @@ function compareReferences(first: readonly Type[], second: readonly Type[]): num
 }
 
 /**
- * Positive if `a` is the more specialized for a call with `count` operands, and negative if `b` is. With `mixed`, one is a member
- * and its object is among the operands.
+ * Returns a positive number if `a` is more specialized for a call with `count` operands, and a negative one if `b` is.
+ * With `mixed`, only one is a member, and its object is among the operands.
  */
 export function compareTemplates(
   sema: Sema,

@@ -1,17 +1,21 @@
 /** Expands parameter packs, by analysing a pattern once for each element. */
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { known } from "../../../../source/invariant.ts";
 import { integerExpr, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
-import { boolType, sizeType } from "../../../model/types.ts";
-import { discarded } from "../../expressions/conversions.ts";
-import { expression, operand } from "../../expressions/expressions.ts";
+import { sizeType } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
+import { operand } from "../../expressions/expressions.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import type { PackEntity } from "../entities.ts";
-import { binaryOperator } from "../expressions/operators.ts";
+import { foldParts } from "./syntax.ts";
 
-/** An inner expansion means the whole pack again, so this looks past the elements that outer ones have bound. */
+/**
+ * Looks up a pack. An inner expansion expands the whole pack again, so this skips the elements that outer expansions
+ * have bound.
+ */
 function packNamed(from: Scope, name: string): PackEntity | undefined {
   for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
     const entity = scope.kind === "expansion" ? undefined : scope.own(name);
@@ -20,11 +24,11 @@ function packNamed(from: Scope, name: string): PackEntity | undefined {
   return undefined;
 }
 
-const isFold = (node: SyntaxNode): boolean =>
-  node.kind === "parenthesized_expression" && foldParts(node.first!) !== undefined;
+const isFold = (node: Syntax.Node): boolean =>
+  node.kind === "parenthesized_expression" && foldParts(node.first) !== undefined;
 
-/** The packs that a pattern names, and does not itself expand. */
-export function packsIn(sema: Sema, pattern: SyntaxNode): Map<string, PackEntity> {
+/** Returns the packs that a pattern names and does not itself expand. */
+export function packsIn(sema: Sema, pattern: Syntax.Node): Map<string, PackEntity> {
   const packs = new Map<string, PackEntity>();
   const pending = [pattern];
   for (let node = pending.pop(); node; node = pending.pop()) {
@@ -39,7 +43,7 @@ export function packsIn(sema: Sema, pattern: SyntaxNode): Map<string, PackEntity
 
 export function expand<T>(
   sema: Sema,
-  pattern: SyntaxNode,
+  pattern: Syntax.Node,
   each: () => T,
   packs = packsIn(sema, pattern),
 ): { results: T[]; dependent: boolean } {
@@ -58,54 +62,30 @@ export function expand<T>(
   const results = Array.from({ length: count }, (_, at) => {
     const scope = new Scope("expansion", sema.scope);
     for (const [name, pack] of packs)
-      scope.set(name, pack.elements[at] ?? all.find((one) => one.dependent)!.elements[0]);
+      scope.set(
+        name,
+        pack.elements[at] ??
+          known(
+            all.find((one) => one.dependent),
+            "a dependent pack",
+          ).elements[0],
+      );
     return sema.within(scope, each);
   });
   return { results, dependent };
 }
 
-/** The items of a list of arguments or initializers. */
-export function expandOperands(sema: Sema, nodes: readonly SyntaxNode[]): Operand[] {
+/** Analyses a list of arguments or initializers, and expands the packs in it. */
+export function expandOperands(sema: Sema, nodes: readonly Syntax.Node[]): Operand[] {
   return nodes.flatMap((node) => {
     if (node.kind !== "pack_expansion") return [operand(sema, node)];
-    const { results, dependent } = expand(sema, node.first!, () => operand(sema, node.first!));
+    const { results, dependent } = expand(sema, node.first, () => operand(sema, node.first));
     return dependent ? [unknownExpr(node)] : results;
   });
 }
 
-export function packSize(sema: Sema, node: SyntaxNode): Expr {
-  const pack = packNamed(sema.scope, node.first!.text);
+export function packSize(sema: Sema, node: Cpp.PackSize): Expr {
+  const pack = packNamed(sema.scope, node.first.text);
   if (!pack) return sema.mistyped(node, "'sizeof...' needs a pack");
   return pack.dependent ? unknownExpr(node) : integerExpr(pack.elements.length, sizeType, node);
-}
-
-/** The operator of a fold, and its operands with the ellipsis among them. */
-export function foldParts(node: SyntaxNode): { operator: string; operands: SyntaxNode[] } | undefined {
-  const { kind, children } = node;
-  if (kind !== "comma_expression" && kind !== "binary_expression" && kind !== "assignment_expression") return undefined;
-  const flat = (part: SyntaxNode): SyntaxNode[] =>
-    part.kind === kind && part.children.some((child) => child.kind === "ellipsis") ? part.children : [part];
-  const operands = children.flatMap(flat).filter((child) => child.role !== "operator");
-  return operands.some((one) => one.kind === "ellipsis")
-    ? { operator: node.field("operator")?.kind ?? ",", operands }
-    : undefined;
-}
-
-export function foldExpression(sema: Sema, node: SyntaxNode, operator: string, operands: readonly SyntaxNode[]): Expr {
-  const rightward = operands[0].kind !== "ellipsis" && packsIn(sema, operands[0]).size > 0;
-  const [pattern, , start] = rightward ? operands : operands.toReversed();
-  const seed = start && !rightward ? [expression(sema, start)] : [];
-  const { results, dependent } = expand(sema, pattern, () => expression(sema, pattern));
-  if (dependent) return unknownExpr(node);
-  const all = [...seed, ...results, ...(start && rightward ? [expression(sema, start)] : [])];
-  if (all.length > 0) {
-    return rightward
-      ? all.reduceRight((right, left) => binaryOperator(sema, operator, left, right, node))
-      : all.reduce((left, right) => binaryOperator(sema, operator, left, right, node));
-  }
-  const truth = integerExpr(Number(operator === "&&"), boolType, node);
-  if (operator === "&&" || operator === "||") return truth;
-  return operator === ","
-    ? discarded(truth)
-    : sema.mistyped(node, `a fold over '${operator}' of an empty pack has no value`);
 }

@@ -7,7 +7,7 @@ import { staticValue } from "../../constants/evaluate.ts";
 import { frozen } from "../../constants/frozen.ts";
 import { initializeStatically } from "../../declarations/variables.ts";
 import { Sema } from "../../sema.ts";
-import { generatedVariable } from "../classes/type-info.ts";
+import { generatedVariable } from "../generated.ts";
 import { mangleType } from "../mangle.ts";
 
 export function parameterObject(sema: Sema, value: Expr): Variable | undefined {

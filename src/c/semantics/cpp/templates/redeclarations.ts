@@ -3,22 +3,22 @@
  * used, so each declaration is a template of its own until a call fits one of them.
  */
 import { Sema } from "../../sema.ts";
-import { declaredIn } from "../declarations/functions.ts";
 import type { Callable, FunctionTemplate, TemplateParameter } from "../entities.ts";
+import { declaredIn } from "../scopes.ts";
 import { quietly } from "../state.ts";
-import { argumentKey, argumentsKey, typeArgument } from "./dependent.ts";
-import { parameterListOf, patternOf } from "./function-templates.ts";
+import { argumentKey, argumentsKey, placeholders, typeArgument } from "./dependent.ts";
 import { constraintKey } from "./subsumption.ts";
-import { parameterType, placeholders } from "./template-arguments.ts";
+import { parameterListOf } from "./syntax.ts";
+import { parameterType } from "./template-arguments.ts";
 
 const keys = new WeakMap<FunctionTemplate, string>();
 
-/** Equal for declarations of one template. */
+/** Returns a key that is equal for all declarations of one template. */
 function keyOf(sema: Sema, template: FunctionTemplate): string {
   const known = keys.get(template);
   if (known !== undefined) return known;
   const [source] = template.declarations;
-  const { result, parameters, qualifiers, reference, variadic } = patternOf(sema, template);
+  const { result, parameters, qualifiers, reference, variadic } = sema.cppRecursion.patternOf(sema, template);
   const own = placeholders(source);
   const typeOf = ({ kind, node }: TemplateParameter, at: number): string =>
     kind === "value"
@@ -32,7 +32,7 @@ function keyOf(sema: Sema, template: FunctionTemplate): string {
 
 const isDefined = ({ source }: FunctionTemplate): boolean => source.node.field("body") !== undefined;
 
-/** What the syntax alone says of a template, which its other declarations say too. */
+/** Returns a cheap key, from the syntax alone, that all declarations of one template share. */
 function shapeOf({ declarations: [source] }: FunctionTemplate): string {
   return `${source.parameters.map(({ kind, pack }) => kind + pack).join()} ${parameterListOf(source)?.children.length}`;
 }
@@ -49,7 +49,9 @@ function merge(first: FunctionTemplate, later: FunctionTemplate): void {
   if (isDefined(later)) first.source = later.source;
 }
 
-/** For a definition by a qualified name, which must repeat a declaration. Says whether it does. */
+/**
+ * Merges a definition that has a qualified name with the declaration that it repeats, and returns whether there is one.
+ */
 export function mergeWithEarlier(sema: Sema, template: FunctionTemplate): boolean {
   const alike = declaredIn(template.home, template.name).filter((one) => mayRepeat(one, template));
   const earlier = alike.length === 1 ? alike[0] : alike.find((one) => keyOf(sema, one) === keyOf(sema, template));
@@ -57,7 +59,7 @@ export function mergeWithEarlier(sema: Sema, template: FunctionTemplate): boolea
   return earlier !== undefined;
 }
 
-/** The template that has all the declarations so far of this one. */
+/** Merges the declarations of a template so far, and returns the template that holds them all. */
 export function firstDeclarationOf(sema: Sema, template: FunctionTemplate): FunctionTemplate {
   if (template.original) return template.original;
   if (template.home.owner || template.guide) return template;

@@ -1,29 +1,40 @@
-/** Which of two declarations is the more constrained (C++20 13.5.4). */
+/**
+ * Decides which of two declarations is more constrained (C++20 13.5.4).
+ *
+ * A constraint subsumes another if it implies it, with the atomic constraints taken as independent propositions. The
+ * standard states this through normal forms, which can be exponentially large. `implies` searches for a proof in the
+ * sequent calculus instead. A conjunction among the premises, or a disjunction among the goals, is just flattened. A
+ * conjunction among the goals needs each of its parts to be proved, and a disjunction among the premises needs the
+ * goals to follow from each of its parts. Each step preserves validity in both directions, so the order of the steps
+ * does not matter. There is no negation, so once the goals are all atoms, a premise that mentions none of them cannot
+ * help, and is never split.
+ */
 import type { Span } from "../../../../source/text.ts";
-import { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
-import { innermostDeclarator } from "../../../syntax/declarators.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { Sema } from "../../sema.ts";
 import { about, type Concept, type TemplateArgument, type TemplateSource } from "../entities.ts";
-import { isName, peekEntity } from "../lookup.ts";
+import { peekEntity } from "../lookup.ts";
+import { isName } from "../scopes.ts";
 import { apart, quietly } from "../state.ts";
-import { argumentsFor } from "./class-templates.ts";
 import { conceptIn, junctionIn, withoutGrouping } from "./constraints.ts";
-import { argumentsKey, flattened } from "./dependent.ts";
-import { declaratorOwner } from "./function-templates.ts";
-import { bind, opaque, placeholders } from "./template-arguments.ts";
+import { argumentsKey, flattened, opaque, placeholders } from "./dependent.ts";
+import { trailingRequirement } from "./syntax.ts";
+import { bind } from "./template-arguments.ts";
 
-/** A constraint with its concepts spelled out. Two atoms are the same if they are one expression with the same arguments. */
+/**
+ * A constraint with its concepts expanded. Two atoms are equal if they are the same expression with the same arguments.
+ */
 type Normal = string | { readonly isAnd: boolean; readonly parts: readonly Normal[] };
 
 function ofConcept(sema: Sema, concept: Concept, written: readonly TemplateArgument[], span: Span): Normal {
-  const given = argumentsFor(sema, concept, written, span);
+  const given = sema.cppRecursion.argumentsFor(sema, concept, written, span);
   const { source } = concept;
   if (!given) return `${concept.span.start} ${argumentsKey(written)}`;
   return sema.within(bind(sema, source, given), () => normalize(sema, source.node.field("value") ?? source.node));
 }
 
-function normalize(sema: Sema, written: SyntaxNode): Normal {
+function normalize(sema: Sema, written: Syntax.Node): Normal {
   const node = withoutGrouping(written);
   const junction = junctionIn(node);
   if (junction)
@@ -32,8 +43,8 @@ function normalize(sema: Sema, written: SyntaxNode): Normal {
   return named ? ofConcept(sema, named.concept, named.rest, node) : `${node.start} ${opaque(sema, node).id}`;
 }
 
-/** `trailing` is the condition after a function's parameters. */
-function ofTemplate(sema: Sema, source: TemplateSource, trailing: SyntaxNode | undefined): Normal {
+/** Normalizes all the constraints of a template. `trailing` is the condition after a function's parameters. */
+function ofTemplate(sema: Sema, source: TemplateSource, trailing: Syntax.Node | undefined): Normal {
   const own = placeholders(source);
   return apart(sema, bind(sema, source, own), () => {
     const ofParameters = source.parameters.flatMap(({ constraint }, at) => {
@@ -45,7 +56,7 @@ function ofTemplate(sema: Sema, source: TemplateSource, trailing: SyntaxNode | u
   });
 }
 
-/** Whether one of the goals holds wherever all the premises do. Steps that do not branch are taken first. */
+/** Tests whether one of the goals holds wherever all the premises do. The steps that do not branch come first. */
 function implies(premises: readonly Normal[], goals: readonly Normal[]): boolean {
   const spread = (all: readonly Normal[], isAnd: boolean): Normal[] =>
     all.flatMap((one) => (typeof one !== "string" && one.isAnd === isAnd ? spread(one.parts, isAnd) : [one]));
@@ -81,20 +92,14 @@ function normalOf(sema: Sema, declaration: Constrained): Normal {
   return normal;
 }
 
-/** The condition after the parameters of the function that a declaration or a lambda declares. */
-export function trailingRequirement(node: SyntaxNode): SyntaxNode | undefined {
-  const declarator = innermostDeclarator(declaratorOwner(node).field("declarator"));
-  return declarator?.children.find(({ kind }) => kind === "requires_clause")?.first;
-}
-
-/** Positive if `a` is the more constrained, and negative if `b` is. */
+/** Returns a positive number if `a` is more constrained, and a negative one if `b` is. */
 export function compareConstraints(sema: Sema, a: Constrained, b: Constrained): number {
   if (!sema.isCpp20) return 0;
   const [first, second] = [normalOf(sema, a), normalOf(sema, b)];
   return Number(implies([first], [second])) - Number(implies([second], [first]));
 }
 
-/** Equal for declarations whose constraints are spelled alike. */
+/** Returns a key that is equal for declarations whose constraints are spelled alike. */
 export function constraintKey(sema: Sema, source: TemplateSource): string {
   const nodes = [
     ...source.parameters.map(({ constraint }) => constraint),

@@ -1,6 +1,5 @@
 /** Reads template parameters and arguments, and binds the one to the other. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import {
   addressOf,
   convert,
@@ -14,7 +13,9 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import { isReference, longType, pointerTo, unknownType, type Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
 import { declaredName, declaresPack } from "../../../syntax/declarators.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { decltypeAutoType, hasPlaceholder } from "../../declarations/placeholders.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { adjustedParameterType, readDeclarator, typeName, typeSpelledBy } from "../../declarations/declarators.ts";
@@ -23,27 +24,23 @@ import { fullExpression, operand } from "../../expressions/expressions.ts";
 import { Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
-import { misreadAsParameters } from "../declarations/declarations.ts";
+import { asMemberPointer } from "../classes/member-pointer-types.ts";
+import { misreadAsParameters } from "../declarations/declarators.ts";
 import { deducedType } from "../declarations/initializers.ts";
-import { inventedName } from "../declarations/parameters.ts";
 import { convertOperand } from "../overloading/conversions.ts";
-import { dependentType, expansionIn, isDependent, templateArgument, typeArgument } from "./dependent.ts";
-import {
-  infoOf,
-  type Template,
-  type TemplateArgument,
-  type TemplateParameter,
-  type TemplateSource,
-} from "../entities.ts";
-import { isName, peekEntity, resolveName } from "../lookup.ts";
-import { asMemberPointer, memberPointerValue, identityOf } from "../classes/member-pointers.ts";
+import { isName } from "../scopes.ts";
+import { dependentType, expansionIn, isDependent, opaque, templateArgument, typeArgument } from "./dependent.ts";
+import { infoOf, type TemplateArgument, type TemplateParameter, type TemplateSource } from "../entities.ts";
+import { peekEntity, resolveName } from "../lookup.ts";
+import { memberPointerValue, identityOf } from "../classes/member-pointers.ts";
 import { resolvedExpression } from "../expressions/names.ts";
 import { expand } from "./packs.ts";
 import { apart } from "../state.ts";
 import { useFunction } from "../declarations/usage.ts";
 import { parameterObject } from "./parameter-objects.ts";
+import { inventedName } from "./syntax.ts";
 
-export function readParameters(sema: Sema, list: SyntaxNode): TemplateParameter[] {
+export function readParameters(sema: Sema, list: Cpp.TemplateParameterList): TemplateParameter[] {
   return list.children.map((node) => {
     if (node.kind === "type_parameter") {
       const kind = node.field("parameters") ? "template" : "type";
@@ -61,46 +58,14 @@ export function readParameters(sema: Sema, list: SyntaxNode): TemplateParameter[
   });
 }
 
-function namesConcept(sema: Sema, name: SyntaxNode): boolean {
+function namesConcept(sema: Sema, name: Syntax.Node): boolean {
   return name.fields("scope").every(({ kind }) => kind === "identifier") && peekEntity(sema, name)?.kind === "concept";
-}
-
-/** What a name is bound to, if it is a parameter of a template or of the function whose signature is being read. */
-export function boundTo(entity: Entity | undefined): TemplateArgument | undefined {
-  if (entity?.kind === "type" || entity?.kind === "variable") return typeArgument(entity.type);
-  if (entity?.kind === "pack") {
-    const elements = entity.elements.flatMap((one) => boundTo(one) ?? []);
-    const expanded = (pattern: TemplateArgument): TemplateArgument =>
-      typeArgument(dependentType({ form: "expansion", pattern }));
-    return { kind: "pack", elements: entity.dependent ? elements.map(expanded) : elements };
-  }
-  if (entity?.kind === "class-template" || entity?.kind === "alias-template") return templateArgument(entity);
-  if (entity?.kind !== "value") return undefined;
-  const { value } = entity;
-  return value.kind === "integer" ? { kind: "value", type: value.type, value: value.value } : typeArgument(value.type);
-}
-
-function parameterNamed(from: Scope, name: string): Entity | undefined {
-  for (let scope: Scope | undefined = from; scope && scope.kind !== "namespace"; scope = scope.parent) {
-    const entity = scope.kind === "class" ? undefined : scope.own(name);
-    if (entity) return entity;
-  }
-  return undefined;
-}
-
-/** Stands for something dependent that deduction does not look into. Two are the same if they differ only in parameters' names. */
-export function opaque(sema: Sema, node: SyntaxNode): Type {
-  const words = node.text.replace(/\b(?:typename|template)\b/g, "").match(/(?:::|\.|->)?\s*\w+|\S/g) ?? [];
-  const parts = words
-    .map((word) => word.replace(/\s/g, ""))
-    .map((word) => boundTo(parameterNamed(sema.scope, word)) ?? word);
-  return dependentType({ form: "expression", parts });
 }
 
 const namedStatic = (expr: Expr): Variable | undefined =>
   expr.kind === "variable" && expr.symbol.storage === "static" ? expr.symbol : undefined;
 
-function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgument {
+function valueArgument(sema: Sema, expr: Expr, node: Span): TemplateArgument {
   const { type } = expr;
   if (type.kind === "unknown") return typeArgument(type === unknownType ? opaque(sema, node) : type);
   if (dependsOnUnknown(sema, expr)) return typeArgument(opaque(sema, node));
@@ -119,7 +84,7 @@ function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgume
   return typeArgument(opaque(sema, node));
 }
 
-function readArgument(sema: Sema, written: SyntaxNode): TemplateArgument {
+function readArgument(sema: Sema, written: Syntax.Node): TemplateArgument {
   const misread = written.kind === "type_descriptor" && misreadAsParameters(sema, written.field("declarator"));
   const node = (misread && sema.reader.piece(written, "expression")) || written;
   if (node.kind === "type_descriptor") return typeArgument(typeName(sema, node));
@@ -135,17 +100,20 @@ function readArgument(sema: Sema, written: SyntaxNode): TemplateArgument {
   return valueArgument(sema, resolvedExpression(sema, resolved, node), node);
 }
 
-/** What an argument expands, if it ends in an ellipsis. The parser reads `T &...` as part of a fold. */
-function patternIn(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
+/**
+ * Returns the pattern of an argument that ends in an ellipsis. The parser reads `T &...` as part of a fold, so that is
+ * parsed again.
+ */
+function patternIn(sema: Sema, node: Syntax.Node): Syntax.Node | undefined {
   if (node.kind === "pack_expansion") return node.first;
   const { source, start, end } = node;
   return node.text.endsWith("...") ? sema.reader.piece({ source, start, end: end - "...".length }, "type") : undefined;
 }
 
-/** GCC's builtin, by which `__integer_pack(3)...` is `0, 1, 2`. */
+/** GCC's builtin `__integer_pack(3)...` expands to `0, 1, 2`. */
 const INTEGER_PACK = "__integer_pack";
 
-function integerPack(sema: Sema, pattern: SyntaxNode): TemplateArgument[] {
+function integerPack(sema: Sema, pattern: Syntax.Node): TemplateArgument[] {
   const operand = sema.reader.piece(
     { source: pattern.source, start: pattern.start + INTEGER_PACK.length, end: pattern.end },
     "expression",
@@ -161,8 +129,8 @@ function integerPack(sema: Sema, pattern: SyntaxNode): TemplateArgument[] {
   }));
 }
 
-/** Of a list's children. */
-export function readArguments(sema: Sema, nodes: readonly SyntaxNode[]): TemplateArgument[] {
+/** Analyses the children of a template argument list, and expands the packs among them. */
+export function readArguments(sema: Sema, nodes: readonly Syntax.Node[]): TemplateArgument[] {
   return sema.withoutEvaluating(() =>
     nodes.flatMap((node) => {
       const pattern = patternIn(sema, node);
@@ -174,7 +142,11 @@ export function readArguments(sema: Sema, nodes: readonly SyntaxNode[]): Templat
   );
 }
 
-function entityFor(sema: Sema, parameter: TemplateParameter, argument: TemplateArgument): Entity {
+function entityFor(
+  sema: Sema,
+  parameter: Pick<TemplateParameter, "kind"> & { node: Span },
+  argument: TemplateArgument,
+): Entity {
   const span = parameter.node;
   switch (argument.kind) {
     case "pack": {
@@ -207,7 +179,7 @@ function entityFor(sema: Sema, parameter: TemplateParameter, argument: TemplateA
   }
 }
 
-/** The scope in which a declaration of a template means one instance. */
+/** Returns a scope in which the parameters of one declaration of a template are bound to arguments. */
 export function bind(sema: Sema, source: TemplateSource, given: readonly TemplateArgument[]): Scope {
   const scope = new Scope("template", source.scope);
   for (const [at, argument] of given.entries()) {
@@ -217,22 +189,17 @@ export function bind(sema: Sema, source: TemplateSource, given: readonly Templat
   return scope;
 }
 
-/** The arguments that stand for a template's own parameters. */
-export function placeholders({ parameters }: TemplateSource): TemplateArgument[] {
-  return parameters.map(({ pack }, index) => {
-    const pattern = typeArgument(dependentType({ form: "parameter", index }));
-    return pack ? { kind: "pack", elements: [typeArgument(dependentType({ form: "expansion", pattern }))] } : pattern;
-  });
-}
-
-/** Most are spelled with keywords alone, and are the same for every instance. */
-const plainTypes = new WeakMap<SyntaxNode, Type>();
+/**
+ * Caches the types of value parameters that are spelled with keywords alone, since they are the same for every
+ * instance.
+ */
+const plainTypes = new WeakMap<Syntax.Node, Type>();
 
 export function parameterType(
   sema: Sema,
   source: TemplateSource,
   before: readonly TemplateArgument[],
-  node: SyntaxNode,
+  node: Syntax.Node,
 ): Type {
   const known = plainTypes.get(node);
   if (known) return known;
@@ -244,26 +211,29 @@ export function parameterType(
   return type;
 }
 
-/** An argument that is an object or a floating value, or that becomes one. Such a value is held in a constant of its own. */
+/**
+ * Converts an argument that is or becomes an object or a floating value. Such a value is held in a template parameter
+ * object.
+ */
 function convertedArgument(
   sema: Sema,
   argument: TemplateArgument & { kind: "value" },
   wanted: Type,
   span: Span,
 ): TemplateArgument {
-  const bound = entityFor(sema, { kind: "value", name: undefined, node: span as SyntaxNode, pack: false }, argument);
+  const bound = entityFor(sema, { kind: "value", node: span }, argument);
   const given = argument.written ?? (bound.kind === "value" ? bound.value : unknownExpr(span));
   const type = deducedType(sema, wanted, { style: "equals", operands: [given] }, span).unqualified;
   if (type.kind === "unknown") return argument.written ? typeArgument(type) : argument;
   const value = sema.withoutEvaluating(() => convertOperand(sema, given, type));
-  if (type.kind !== "record" && type.kind !== "float") return valueArgument(sema, value, span as SyntaxNode);
+  if (type.kind !== "record" && type.kind !== "float") return valueArgument(sema, value, span);
   const symbol = parameterObject(sema, value);
   return symbol
     ? { kind: "value", type, value: 0n, symbol }
     : typeArgument(requireConstant(sema, value, "a template argument").type);
 }
 
-/** An argument as its parameter takes it. `before` are the arguments of the parameters before that one. */
+/** Converts an argument for its parameter. `before` holds the arguments of the earlier parameters. */
 function fit(
   sema: Sema,
   source: TemplateSource,
@@ -280,8 +250,10 @@ function fit(
     argument.type.kind === "record" &&
     infoOf(argument.type).instance;
   if (injected) return templateArgument(injected.template);
-  if (argument.kind !== kind)
-    return void sema.error("type", span, `this template needs a ${kind} as its argument ${before.length + 1}`);
+  if (argument.kind !== kind) {
+    sema.error("type", span, `this template needs a ${kind} as its argument ${before.length + 1}`);
+    return undefined;
+  }
   if (argument.kind !== "value") return argument;
   const type = parameterType(sema, source, before, node);
   const object = argument.named ?? argument.symbol;
@@ -309,11 +281,12 @@ function fit(
   if (numbers && (!type.enumeration || type === argument.type))
     return { kind: "value", type, value: wrapInteger(argument.value, type) };
   if (type.kind === "pointer" && (argument.symbol || argument.value === 0n)) return { ...argument, type };
-  return void sema.error(
+  sema.error(
     "type",
     span,
     `${quoted(argument.type)} cannot be converted to the template parameter's type, ${quoted(type)}`,
   );
+  return undefined;
 }
 
 function defaultArgument(
@@ -331,8 +304,8 @@ function defaultArgument(
 }
 
 /**
- * One argument for each parameter, converted, with defaults where `given` has none. A pack's is a `pack`.
- * Undefined after an error.
+ * Returns one converted argument for each parameter, with defaults where `given` has none, or undefined after an error.
+ * The arguments of a pack are gathered into one.
  */
 export function completeArguments(
   sema: Sema,
@@ -344,7 +317,10 @@ export function completeArguments(
   const complete: TemplateArgument[] = [];
   for (const [at, { pack }] of source.parameters.entries()) {
     const argument = given[at] ?? (pack ? { kind: "pack", elements: [] } : defaultArgument(sema, sources, complete));
-    if (!argument) return void sema.error("type", span, `this template needs an argument ${at + 1}`);
+    if (!argument) {
+      sema.error("type", span, `this template needs an argument ${at + 1}`);
+      return undefined;
+    }
     const fitted = (argument.kind === "pack" ? argument.elements : [argument]).map((one) =>
       fit(sema, source, complete, one, span),
     );
@@ -353,14 +329,4 @@ export function completeArguments(
     complete.push(pack ? { kind: "pack", elements } : elements[0]);
   }
   return complete;
-}
-
-/** Written arguments by parameter, with those for a pack gathered. Undefined if there are too many. */
-export function byParameter(
-  { source }: Template,
-  written: readonly TemplateArgument[],
-): TemplateArgument[] | undefined {
-  const pack = source.parameters.findIndex((parameter) => parameter.pack);
-  if (pack < 0 || written.length <= pack) return written.length <= source.parameters.length ? [...written] : undefined;
-  return [...written.slice(0, pack), { kind: "pack", elements: written.slice(pack) }];
 }

@@ -1,18 +1,29 @@
-/** Declarations of templates, their specializations, and explicit instantiations. Nothing is analysed until it is used. */
+/** Declares templates and their specializations. A template's body is not analysed until it is instantiated. */
 import { append } from "../../../../source/maps.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
 import { declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { HINTS } from "../../../syntax/hints.ts";
+import { childOfKind, typed } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { addFriend, restrictAccess } from "../classes/access.ts";
 import { defineWhenNeeded } from "../classes/classes.ts";
-import { inventedParameters } from "../declarations/parameters.ts";
-import { argumentsFor, defineVariableInstance, recordIn } from "./class-templates.ts";
-import { cppItem, scopeAfter } from "../declarations/declarations.ts";
+import { scopeAfter } from "../declarations/declarators.ts";
+import { sameSignature, signatureOf } from "../declarations/signatures.ts";
+import {
+  callablesIn,
+  declaringScope,
+  enclosingNamespace,
+  enterFunction,
+  functionKey,
+  lastComponent,
+  nameKey,
+} from "../scopes.ts";
+import { argumentsFor, defineVariableInstance } from "./class-templates.ts";
 import {
   about,
   infoOf,
@@ -23,43 +34,42 @@ import {
   type VariableTemplate,
 } from "../entities.ts";
 import { isEligible } from "./constraints.ts";
-import { declaratorOwner, instanceForType } from "./function-templates.ts";
-import { callablesIn, enterFunction, functionKey, sameSignature, signatureOf } from "../declarations/functions.ts";
-import {
-  declaringScope,
-  enclosingNamespace,
-  homeOfName,
-  lastComponent,
-  nameKey,
-  peekEntity,
-  resolveName,
-} from "../lookup.ts";
+import { opaque, placeholders } from "./dependent.ts";
+import { instanceForType } from "./function-templates.ts";
+import { homeOfName, peekEntity, resolveName } from "../lookup.ts";
 import { newGuide } from "./guides.ts";
 import { compareTemplates } from "./ordering.ts";
 import { mergeWithEarlier } from "./redeclarations.ts";
 import { constraintKey } from "./subsumption.ts";
-import { bind, opaque, placeholders, readArguments, readParameters } from "./template-arguments.ts";
+import { declaratorOwner, inventedParameters, recordIn } from "./syntax.ts";
+import { bind, readArguments, readParameters } from "./template-arguments.ts";
 
-function subjectOf(node: SyntaxNode): SyntaxNode | undefined {
-  if (node.kind === "template_declaration") return subjectOf(node.field("item")!);
+function subjectOf(node: Syntax.Node): Syntax.Node | undefined {
+  if (node.kind === "template_declaration") return subjectOf(node.field("item"));
   if (node.kind === "alias_declaration" || node.kind === "concept_definition") return node.field("name");
-  return declaredName(declaratorOwner(node).field("declarator")) ?? recordIn(node)?.field("name");
+  const name = declaredName(declaratorOwner(node).field("declarator"));
+  return name ? typed(name) : childOfKind(node, "record_specifier")?.field("name");
 }
 
-/** The components of a member's name, from the first that is a template's id and names this head's parameters. */
-function scopesOf(sema: Sema, { node, parameters }: TemplateSource): SyntaxNode[] {
+/**
+ * Returns the qualifiers of an out-of-line member's name, from the first template id that uses this head's parameters.
+ */
+function scopesOf(sema: Sema, { node, parameters }: TemplateSource): Syntax.Node[] {
   const scopes = subjectOf(node)?.fields("scope") ?? [];
   const names = new Set(parameters.map(({ name }) => name));
-  const isOwn = ({ kind, text }: SyntaxNode): boolean =>
+  const isOwn = ({ kind, text }: Syntax.Node): boolean =>
     kind === "template_id" && text.split(/\W+/).some((word) => names.has(word));
   const first = scopes.findIndex(isOwn);
   return first < 0 ? [] : scopes.slice(first);
 }
 
-/** Keeps a member that is defined outside its class template until an instance needs it. Says whether this is one. */
-function deferMember(sema: Sema, source: TemplateSource, name: SyntaxNode): boolean {
+/**
+ * Keeps an out-of-line member of a class template until an instance needs it, and returns whether this is such a
+ * member.
+ */
+function deferMember(sema: Sema, source: TemplateSource, name: Syntax.Node): boolean {
   const [id, ...inner] = scopesOf(sema, source);
-  if (!id) return false;
+  if (id?.kind !== "template_id") return false;
   const owner = peekEntity(sema, name, id);
   const template = inner.findIndex(({ kind }) => kind === "template_id");
   const key = template >= 0 ? `${nameKey(inner[template])}::` : functionKey(name, nameKey(inner.at(-1) ?? id));
@@ -71,25 +81,25 @@ function deferMember(sema: Sema, source: TemplateSource, name: SyntaxNode): bool
   return true;
 }
 
-/** Says whether a declaration is a friend's, and gives that friend its access. */
-export function noteFriend(sema: Sema, node: SyntaxNode): boolean {
+/** Records the friend that a declaration declares, and returns whether it is a friend declaration. */
+export function noteFriend(sema: Sema, node: Syntax.Node): boolean {
   const { owner } = declaringScope(sema.scope);
   if (!owner) return false;
-  if (node.kind === "template_declaration") return noteFriend(sema, node.field("item")!);
+  if (node.kind === "template_declaration") return noteFriend(sema, node.field("item"));
   const friend = node.children.some((child) => child.kind === "storage_class_specifier" && child.text === "friend");
   if (friend) addFriend(owner, subjectOf(node));
   return friend;
 }
 
 function common(
-  name: SyntaxNode,
+  name: Syntax.Node,
   home: Scope,
   source: TemplateSource,
 ): Pick<FunctionTemplate, "name" | "span" | "home" | "source" | "declarations"> {
   return { name: nameKey(name), span: name, home, source, declarations: [source] };
 }
 
-function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: SyntaxNode, home: Scope): void {
+function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: Syntax.Node, home: Scope): void {
   const key = functionKey(name, home.owner?.name);
   const defines = source.node.field("body") !== undefined;
   const template: FunctionTemplate = {
@@ -109,7 +119,7 @@ function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: Synta
   enterFunction(sema, home, key, template);
 }
 
-function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNode, home: Scope): void {
+function declareClassTemplate(sema: Sema, source: TemplateSource, name: Syntax.Node, home: Scope): void {
   const earlier = home.own(nameKey(name));
   if (earlier?.kind !== "class-template") {
     const lists = { specializations: [], outOfLine: new Map(), guides: [], instances: new Map() };
@@ -124,7 +134,7 @@ function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNo
   earlier.source = source;
 }
 
-/** A definition takes the place of a declaration that is spelled as it is. */
+/** Adds a partial specialization. A definition replaces an earlier declaration that is spelled in the same way. */
 function addSpecialization(
   sema: Sema,
   { specializations }: ClassTemplate | VariableTemplate,
@@ -135,54 +145,55 @@ function addSpecialization(
       bind(sema, source, placeholders(source)),
       () => `${opaque(sema, id).id} ${constraintKey(sema, source)}`,
     );
-  const isForward = ({ source }: Specialization): boolean =>
-    recordIn(source.node) !== undefined && !recordIn(source.node).field("body");
+  const isForward = ({ source }: Specialization): boolean => {
+    const record = childOfKind(source.node, "record_specifier");
+    return record !== undefined && !record.field("body");
+  };
   const earlier = specializations.findIndex((one) => isForward(one) && keyOf(one) === keyOf(added));
   specializations[earlier < 0 ? specializations.length : earlier] = added;
 }
 
-/** The instance of a function template that a declaration names. */
+/** Finds the most specialized function template that matches a declaration, and returns its instance. */
 function instanceNamed(sema: Sema, declared: Declared, home: Scope): FunctionSymbol | undefined {
   const id = lastComponent(declared.name);
-  const explicit = id.kind === "template_id" ? readArguments(sema, id.field("arguments")!.children) : undefined;
+  const explicit = id.kind === "template_id" ? readArguments(sema, id.field("arguments").children) : undefined;
   const signature = signatureOf(declared);
   const key = functionKey(declared.name, home.owner?.name);
   const visible = lookUpIn(home, key);
   const found = (visible?.kind === "overloads" ? visible.functions : callablesIn(home, key))
-    .map((one) =>
-      one.kind === "function"
-        ? explicit || !home.owner
-          ? undefined
-          : one
-        : instanceForType(sema, one, explicit, signature, declared.name),
-    )
-    .filter((one) => one !== undefined && sameSignature(about(one).signature, signature) && isEligible(sema, one));
+    .flatMap((one) => {
+      if (one.kind !== "function") return instanceForType(sema, one, explicit, signature, declared.name) ?? [];
+      return explicit || !home.owner ? [] : one;
+    })
+    .filter((one) => sameSignature(about(one).signature, signature) && isEligible(sema, one));
   const order = (a: FunctionSymbol, b: FunctionSymbol): number => {
     const [first, second] = [a, b].map((symbol) => about(symbol).instance?.template);
-    return first && second ? compareTemplates(sema, first, second, signature.parameters.length) : first ? -1 : 1;
+    if (first && second) return compareTemplates(sema, first, second, signature.parameters.length);
+    return first ? -1 : 1;
   };
-  const best = found.find((one) => found.every((other) => one === other || order(one!, other!) > 0));
+  const best = found.find((one) => found.every((other) => one === other || order(one, other) > 0));
   if (!best && !sema.incomplete)
     sema.error("undeclared", declared.name, `no template ${quoted(key)} has an instance of this type`);
   return best;
 }
 
-/** The function that a declaration after `template<>` or `template` names. */
+/** Returns the function that a declaration after `template<>` or `template` names. */
 export function specializedFunction(sema: Sema, declared: Declared): FunctionSymbol | undefined {
   const home = homeOfName(sema, declared.name);
   return home && instanceNamed(sema, declared, home);
 }
 
-function explicitSpecialization(sema: Sema, source: TemplateSource, name: SyntaxNode): void {
+function explicitSpecialization(sema: Sema, source: TemplateSource, name: Syntax.Node): void {
   const { node, whole } = source;
   const id = lastComponent(name);
   const template = peekEntity(sema, name);
   if (template?.kind === "variable-template" && id.kind === "template_id") {
-    const given = argumentsFor(sema, template, readArguments(sema, id.field("arguments")!.children), id);
-    return void (given && defineVariableInstance(sema, template, source, given));
+    const given = argumentsFor(sema, template, readArguments(sema, id.field("arguments").children), id);
+    if (given) defineVariableInstance(sema, template, source, given);
+    return;
   }
   if (declaratorOwner(node).field("declarator") || node.kind === "template_declaration")
-    return cppItem(sema, node, [], whole, true);
+    return sema.cppRecursion.cppItem(sema, node, [], whole, true);
   const resolved = resolveName(sema, name);
   if (resolved?.kind !== "type" || resolved.type.kind !== "record") return;
   const { type } = resolved;
@@ -191,20 +202,21 @@ function explicitSpecialization(sema: Sema, source: TemplateSource, name: Syntax
   if (type.record.complete)
     return sema.redeclared(name, `${quoted(type)} has already been defined or instantiated`, type.record.span);
   type.record.instantiate = undefined;
-  const info = Object.assign(infoOf(type), { templated: false });
+  const info = infoOf(type);
+  info.templated = false;
   if (record.field("body")) defineWhenNeeded(sema, info, record, [...record.children, ...node.children]);
 }
 
 /** The parser reads `f(T (&array)[N]);` as a variable and its arguments. What can be read as parameters is parameters. */
-function withParameters(sema: Sema, item: SyntaxNode): SyntaxNode {
+function withParameters(sema: Sema, item: Syntax.Node): Syntax.Node {
   const list = item.kind === "declaration" ? declaratorOwner(item).field("arguments") : undefined;
   if (list?.kind !== "argument_list") return item;
   return sema.reader.piece(item, "declaration", [[list.start, HINTS.type]]) ?? item;
 }
 
-export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxNode): void {
-  const [list, item] = [node.field("parameters")!, withParameters(sema, node.field("item")!)];
-  const requirement = node.children.find(({ kind }) => kind === "requires_clause")?.first;
+export function templateDeclaration(sema: Sema, node: Cpp.TemplateDeclaration, whole: Syntax.Node): void {
+  const [list, item] = [node.field("parameters"), withParameters(sema, node.field("item"))];
+  const requirement = childOfKind(node, "requires_clause")?.first;
   const invented = sema.isCpp20 ? inventedParameters(declaratorOwner(item).field("declarator")) : [];
   const parameters = [...readParameters(sema, list), ...invented];
   declareTemplate(sema, { parameters, node: item, scope: sema.scope, whole, requirement });
@@ -220,12 +232,11 @@ export function declareTemplate(sema: Sema, written: TemplateSource): void {
   if (source.parameters.length === 0) return explicitSpecialization(sema, source, name);
 
   if (deferMember(sema, source, name)) return;
-  const home = friend
-    ? enclosingNamespace(sema.scope)
-    : name.kind === "qualified_name"
-      ? homeOfName(sema, name)
-      : declaringScope(sema.scope);
-  if (!home) return void sema.frame.pendingRoutines.splice(0);
+  const home = friend ? enclosingNamespace(sema.scope) : homeOfName(sema, name);
+  if (!home) {
+    sema.frame.pendingRoutines.length = 0;
+    return;
+  }
   const declarator = declaratorOwner(item).field("declarator");
   const id = lastComponent(name);
   if (!declarator && name.kind === "qualified_name") source = { ...source, scope: scopeAfter(sema, name) };

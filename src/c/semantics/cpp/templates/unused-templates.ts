@@ -2,14 +2,15 @@
 import { Diagnostics } from "../../../../source/diagnostic.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import type { Sema } from "../../sema.ts";
-import { defineInstance, newInstance, recordIn } from "./class-templates.ts";
+import { defineInstance, newInstance } from "./class-templates.ts";
 import type { ClassTemplate, FunctionTemplate } from "../entities.ts";
+import { placeholders } from "./dependent.ts";
 import { substitute } from "./function-templates.ts";
 import { instantiating } from "../state.ts";
-import { placeholders } from "./template-arguments.ts";
+import { recordIn } from "./syntax.ts";
 import { ensureDefined } from "../declarations/usage.ts";
 
-/** Whatever else goes wrong may be only for want of the arguments. */
+/** Only these rules are reported, since any other error may come from not knowing the template arguments. */
 const SURE_RULES = /directive|clause|device-type/;
 
 function dependentFunctions(sema: Sema, template: ClassTemplate | FunctionTemplate): (FunctionSymbol | undefined)[] {
@@ -24,7 +25,8 @@ function dependentFunctions(sema: Sema, template: ClassTemplate | FunctionTempla
 export function analyseUnusedTemplates(sema: Sema): void {
   const { cppState } = sema;
   const { late } = cppState;
-  const scratch = (cppState.late = new Diagnostics());
+  const scratch = new Diagnostics();
+  cppState.late = scratch;
   for (const template of [...cppState.templates]) {
     const { whole } = template.source;
     if (template.instances.size > 0 || sema.inLibrary(whole) || !whole.text.includes("#pragma acc")) continue;
