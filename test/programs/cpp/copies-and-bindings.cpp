@@ -53,6 +53,27 @@ struct View { const int *first; };
 template <class... Calls> struct Overloaded : Calls... { using Calls::operator()...; };
 template <class First, class T> struct Extended : First { T extra; };
 
+struct Reader {
+  int made = 0;
+  Reader() = default;
+  Reader(Reader &) : made(1) {}
+  Reader(const Reader &) : made(2) {}
+};
+struct Cache { mutable Reader reader; };
+struct Boxed { Tracked inside; };
+int lengthOf(int (&&)[2]) { return 2; }
+int lengthOf(int (&&)[3]) { return 3; }
+
+int freed;
+struct Failing {
+  ~Failing() noexcept(false) { throw 1; }
+  static void operator delete(void *memory) { freed++, ::operator delete(memory); }
+};
+struct FailingVirtually {
+  virtual ~FailingVirtually() noexcept(false) { throw 1; }
+  static void operator delete(void *memory) { freed++, ::operator delete(memory); }
+};
+
 int main() {
   EXPECT(fromStatic().value == 4 && fromStatic().value == 4 && copies == 2);
 
@@ -102,5 +123,21 @@ int main() {
   Overloaded overloaded{[](int) { return 1; }, [](double) { return 2; }};
   Extended extended{Base(), 2.5};
   EXPECT(overloaded(1) == 1 && overloaded(1.0) == 2 && extended.extra == 2.5);
+
+  Cache cache, copy = cache;
+  const auto &[reader] = cache;
+  static auto [lasting] = std::tuple<int &>(freed);
+  static_assert(std::is_same_v<decltype(reader), Reader> && std::is_same_v<decltype(lasting), int &>);
+  static_assert(std::is_same_v<decltype(std::move(terms)[0]), int &&>);
+  EXPECT(copy.reader.made == 1 && lengthOf({1, 2}) == 2 && lengthOf({1, 2, 3}) == 3);
+  before = alive;
+  {
+    Tracked &&chosen = scale ? Boxed{7}.inside : Boxed{8}.inside;
+    EXPECT(alive == before + 1 && chosen.value == 7);
+  }
+  EXPECT(alive == before);
+  try { delete new Failing; } catch (int) {}
+  try { delete new FailingVirtually; } catch (int) {}
+  EXPECT(freed == 2);
   return verdict();
 }

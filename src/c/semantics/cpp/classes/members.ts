@@ -4,6 +4,7 @@ import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Field, Type } from "../../../model/types.ts";
 import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
+import { selectField } from "../../expressions/members.ts";
 import type { FunctionSet } from "../../expressions/operands.ts";
 import { lookUpIn } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
@@ -16,6 +17,14 @@ export function ownFields({ type }: ClassInfo): Field[] {
   return type.record.fields.filter(
     (field) => !field.base && field.name !== VIRTUAL_POINTER && !(field.bits && field.name === undefined),
   );
+}
+
+/** Selects a data member of an object. A `mutable` member is not const even if the object is. */
+export function selectOwnField(object: Expr, field: Field): Expr {
+  const member = selectField(object, field);
+  const entity = classOf(object.type)?.scope.own(field.name ?? "");
+  if (entity?.kind !== "field" || !entity.mutable) return member;
+  return { ...member, type: types.withQualifiers(member.type, member.type.qualifiers & ~types.CONST) };
 }
 
 export const ASSIGNMENT = "operator=";

@@ -36,7 +36,7 @@ import {
   type Special,
 } from "../entities.ts";
 import { apart, quietly } from "../state.ts";
-import { ASSIGNMENT, declaredSpecial, ownFields } from "./members.ts";
+import { ASSIGNMENT, declaredSpecial, ownFields, selectOwnField } from "./members.ts";
 
 function identityOfSpecial(special: Special): Pick<FunctionInfo, "role" | "key"> {
   if (special === "destructor") return { role: "destructor", key: "~" };
@@ -103,7 +103,7 @@ export function destructorOf(sema: Sema, info: ClassInfo): FunctionSymbol {
 
 /** Selects a base or a member of an object that may itself be a base. */
 const partOf = (object: Expr, field: Field): Expr =>
-  field.virtual ? toBase(object, field.type) : selectField(object, field);
+  field.virtual ? toBase(object, field.type) : selectOwnField(object, field);
 
 function assignPart(sema: Sema, target: Expr, source: Expr): Expr {
   if (target.type.kind !== "array") return sema.cppRecursion.binaryOperator(sema, "=", target, source, target.span);

@@ -12,6 +12,7 @@ import { expressionStatement } from "../../statements/statements.ts";
 import { ensureDefined, register, useFunction } from "../declarations/usage.ts";
 import { about, functions, ownerOf } from "../entities.ts";
 import { forwardedParameters } from "../expressions/objects.ts";
+import { thenFree } from "../expressions/temporaries.ts";
 import { mangleFunction } from "../mangle.ts";
 import { pureMethod } from "./virtuals.ts";
 
@@ -132,10 +133,10 @@ export function deletingVariant(sema: Sema, destructor: FunctionSymbol): Functio
   const { type } = ownerOf(about(destructor));
   return variantOf(sema, destructor, {
     linkName: mangleFunction(sema, destructor, 0).name,
-    call: (self, _, span) => [
-      sema.cppRecursion.callFunction(sema, destructor, [self], span),
-      sema.cppRecursion.deallocate(sema, type, self, integerExpr(sizeOf(type), types.sizeType, span), false),
-    ],
+    call: (self, _, span) =>
+      thenFree(sema, type, sema.cppRecursion.callFunction(sema, destructor, [self], span), () =>
+        sema.cppRecursion.deallocate(sema, type, self, integerExpr(sizeOf(type), types.sizeType, span), false),
+      ),
   });
 }
 

@@ -7,7 +7,6 @@ import * as types from "../../../model/types.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { integerValue } from "../../constants/evaluate.ts";
 import { valueOf } from "../../expressions/conversions.ts";
-import { selectField } from "../../expressions/members.ts";
 import { declareName } from "../../expressions/names.ts";
 import type { FunctionSet } from "../../expressions/operands.ts";
 import { subscript } from "../../expressions/operators.ts";
@@ -15,7 +14,7 @@ import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, STATIC } from "../../declarations/specifiers.ts";
 import { toBase } from "../classes/bases.ts";
-import { methodsOf, ownFields } from "../classes/members.ts";
+import { methodsOf, ownFields, selectOwnField } from "../classes/members.ts";
 import { callSet } from "../expressions/calls.ts";
 import { standardEntity } from "../scopes.ts";
 import { instantiateType } from "../templates/class-templates.ts";
@@ -71,7 +70,7 @@ function partsOf(sema: Sema, whole: Expr, isLvalue: boolean, node: Span): Part[]
   if (length === undefined) {
     const holder = lineage(info).find((one) => ownFields(one).length > 0) ?? info;
     return ownFields(holder).map((field) => ({
-      select: () => selectField(toBase(whole, holder.type), field),
+      select: () => selectOwnField(toBase(whole, holder.type), field),
       declared: types.isReference(field.type) ? field.type : undefined,
     }));
   }
@@ -120,9 +119,14 @@ export function declareBindings(
   for (const [at, name] of names.entries()) {
     const variable = sema.newVariable(name.text, types.pointerTo(autoType, "rvalue-reference"), name, "automatic");
     const named = sema.withoutEvaluating(() => parts?.[at]?.select());
+    const declareValue = (value: Expr): void => {
+      const entity = { kind: "value", value, span: name } as const;
+      bindingTypes.set(entity, parts?.[at]?.declared ?? value.type);
+      declareName(sema, name.text, entity, name);
+    };
     // No reference can be bound to a bit-field.
     if (named?.kind === "member" && (named.field.bits || !automatic)) {
-      declareName(sema, name.text, { kind: "value", value: named, span: name }, name);
+      declareValue(named);
       continue;
     }
     const initializer = (): Initializer => ({
@@ -131,7 +135,7 @@ export function declareBindings(
     });
     if (!automatic) {
       const value = defineUnnamedStatic(sema, variable, initializer, staticOut);
-      declareName(sema, name.text, { kind: "value", value, span: name }, name);
+      declareValue(value);
       continue;
     }
     defineAutomatic(sema, variable, initializer, out);

@@ -27,7 +27,7 @@ import { classOf } from "../entities.ts";
 import type { Initializer } from "../overloading/initialization.ts";
 import { expand } from "../templates/packs.ts";
 import { declaredTypeOf } from "./specifiers.ts";
-import { destroy, extendLifetimes } from "../expressions/temporaries.ts";
+import { destroy, extendLifetimes, type Keep } from "../expressions/temporaries.ts";
 import { checkNotAbstract } from "../classes/virtuals.ts";
 
 /** Analyses the initializer that `owner` holds in its field `value` or `arguments`, if it has one. */
@@ -102,7 +102,7 @@ export function valueFor(
   sema: Sema,
   variable: Variable,
   read: () => Initializer | undefined,
-  keep: (temporary: TemporaryExpr) => Expr,
+  keep: Keep,
   flags: number,
   written?: Syntax.Node,
 ): Expr | undefined {

@@ -17,14 +17,14 @@ import { dependentOf, dependentType, opaque } from "../templates/dependent.ts";
 import { natureOf, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
 import { misreadAsParameters } from "./declarators.ts";
 
-/** The declared types of structured bindings, whose variables are references. */
-export const bindingTypes = new WeakMap<Variable, Type>();
+/** The declared types of structured bindings, which differ from those of the references that implement them. */
+export const bindingTypes = new WeakMap<Entity, Type>();
 
 /** Returns the type that `decltype` gives for an expression that was written as `node`. */
 export function declaredTypeOf(sema: Sema, expr: Expr, node: Syntax.Node | undefined): Type {
   if (node && isName(node)) {
     const entity = peekEntity(sema, node);
-    const bound = entity?.kind === "variable" ? bindingTypes.get(entity) : undefined;
+    const bound = entity && bindingTypes.get(entity);
     if (bound) return bound;
     if ((entity?.kind === "variable" || entity?.kind === "field") && expr.type.kind !== "unknown") return entity.type;
     if (entity?.kind === "value" && referenceTypeOf(entity)) return referenceTypeOf(entity) ?? expr.type;

@@ -10,7 +10,7 @@ import {
   load,
   variableExpr,
 } from "../../../model/build.ts";
-import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
+import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -31,7 +31,7 @@ import type { Initializer } from "../overloading/initialization.ts";
 import { synthesize } from "./bodies.ts";
 import { classOf } from "../entities.ts";
 import { apart } from "../state.ts";
-import { destruction } from "../expressions/temporaries.ts";
+import { destruction, type Keep } from "../expressions/temporaries.ts";
 import { valueFor } from "./initializers.ts";
 
 const { voidPointerType, voidType } = types;
@@ -179,8 +179,10 @@ export function finishStatics(sema: Sema): void {
 }
 
 /** Returns a function that turns a temporary into a static variable, and adds the variable and its value to `steps`. */
-export function keepingIn(sema: Sema, steps: [Variable, Expr][]): (temporary: TemporaryExpr) => Expr {
-  return ({ type, span, value }) => {
+export function keepingIn(sema: Sema, steps: [Variable, Expr][]): Keep {
+  return ({ type, span, value }, isConditional) => {
+    if (isConditional)
+      return sema.unsupported(span, "binding a static reference to a part of a temporary through '?:'");
     const kept = hiddenStatic(sema, ".reference_temporary", type, span);
     steps.push([kept, { kind: "full-expression", type, category: "prvalue", span, operand: value }]);
     return variableExpr(kept, span);

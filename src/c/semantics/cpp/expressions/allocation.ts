@@ -34,7 +34,7 @@ import { initializeElements, initializeObject, type Initializer } from "../overl
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf } from "../classes/special-members.ts";
 import { nothing } from "./objects.ts";
-import { destroy, destruction, guarded } from "./temporaries.ts";
+import { destroy, destruction, guarded, thenFree } from "./temporaries.ts";
 import { checkNotAbstract, virtualCallee } from "../classes/virtuals.ts";
 
 const DEFAULT_ALIGNMENT = 16;
@@ -279,14 +279,9 @@ export function deleteExpression(sema: Sema, node: Cpp.DeleteExpression): Expr {
         integerExpr(cookie, sizeType, node),
         node,
       );
-      const free = deallocate(sema, type, displaced(held, -cookie, voidPointerType), bytes, true, global);
-      return ifNotNull(
-        held,
-        sequence(
-          forEachElement(sema, held, count, (element) => destroy(sema, element), true),
-          free,
-        ),
-      );
+      const free = (): Expr => deallocate(sema, type, displaced(held, -cookie, voidPointerType), bytes, true, global);
+      const destroyed = forEachElement(sema, held, count, (element) => destroy(sema, element), true);
+      return ifNotNull(held, sequence(...thenFree(sema, type, destroyed, free)));
     }
     const destructor = destructorOf(sema, classOfObject({ type }));
     if (about(destructor).flags & VIRTUAL && global) {
@@ -294,14 +289,14 @@ export function deleteExpression(sema: Sema, node: Cpp.DeleteExpression): Expr {
       const destroyed = callExpr(virtualCallee(sema, held, destructor), destructor.type, [held], node);
       return ifNotNull(
         held,
-        holding(whole, (start) => sequence(destroyed, deallocate(sema, type, start, size, false, true))),
+        holding(whole, (start) =>
+          sequence(...thenFree(sema, type, destroyed, () => deallocate(sema, type, start, size, false, true))),
+        ),
       );
     }
     if (about(destructor).flags & VIRTUAL)
       return ifNotNull(held, callExpr(virtualCallee(sema, held, destructor, true), destructor.type, [held], node));
-    return ifNotNull(
-      held,
-      sequence(destruction(sema, dereference(held)), deallocate(sema, type, held, size, false, global)),
-    );
+    const free = (): Expr => deallocate(sema, type, held, size, false, global);
+    return ifNotNull(held, sequence(...thenFree(sema, type, destruction(sema, dereference(held)), free)));
   });
 }

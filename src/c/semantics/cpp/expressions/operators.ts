@@ -161,7 +161,11 @@ export function binaryOperator(sema: Sema, operator: string, first: Operand, sec
     );
   }
   if (operator === ",") return builtIn.sequence(dropped(sema, left), right, span);
-  if (operator === "[]") return builtIn.subscript(sema, left, right, span);
+  if (operator === "[]") {
+    const element = builtIn.subscript(sema, left, right, span);
+    const expires = element.kind === "index" && left.type.kind === "array" && left.category === "xvalue";
+    return expires ? { ...element, category: "xvalue" } : element;
+  }
   const scoped = [left, right].some(({ type }) => isScopedEnum(type));
   if (scoped && (!compares || left.type.unqualified !== right.type.unqualified)) {
     return sema.mistyped(

@@ -9,6 +9,7 @@ import { forEachElement, initializeAt, spread } from "../../expressions/objects.
 import { holding } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { needsDestruction } from "../classes/members.ts";
+import { isNoexcept } from "../declarations/usage.ts";
 import { classOfObject, listElement } from "../entities.ts";
 
 /** Returns the expression that destroys an object, or undefined if its destructor is trivial. */
@@ -33,6 +34,13 @@ function destructionOf(sema: Sema, type: Type, span: Span): Destruction | undefi
   if (!needsDestruction(type)) return undefined;
   const self = heldExpr(types.pointerTo(type), span);
   return { self, body: destruction(sema, dereference(self)) };
+}
+
+/** Destroys an object for `delete`, and then frees its memory. The memory is freed even if the destructor throws. */
+export function thenFree(sema: Sema, type: Type, destroyed: Expr, free: () => Expr): [destroyed: Expr, freed: Expr] {
+  const destructor = needsDestruction(type) ? sema.cppRecursion.destructorOf(sema, classOfObject({ type })) : undefined;
+  const mayThrow = destructor !== undefined && !isNoexcept(sema, destructor);
+  return [mayThrow ? guarded(destroyed, free()) : destroyed, free()];
 }
 
 /** Attaches to `body` a cleanup that runs only if the body throws. */
@@ -96,17 +104,25 @@ function bindsAt(type: Type, offset: number): boolean {
   );
 }
 
+/** Gives a temporary a longer lifetime. `isConditional` says that it lies in an arm of `?:`, and so may never be built. */
+export type Keep = (temporary: TemporaryExpr, isConditional?: boolean) => Expr;
+
 /**
  * Passes each temporary whose lifetime an initializer extends to `keep`, and uses the result in its place (C++17 15.2).
  * `bound` says that a reference is bound to the initializer itself.
  */
-export function extendLifetimes(initializer: Expr, keep: (temporary: TemporaryExpr) => Expr, bound: boolean): Expr {
+export function extendLifetimes(initializer: Expr, keep: Keep, bound: boolean): Expr {
   const extend = (part: Expr): Expr => extendLifetimes(part, keep, bound);
   switch (initializer.kind) {
     case "temporary":
       return bound ? keep({ ...initializer, value: extendLifetimes(initializer.value, keep, false) }) : initializer;
     case "comma":
       return { ...initializer, right: extend(initializer.right) };
+    case "conditional": {
+      if (!bound || initializer.category === "prvalue") return initializer;
+      const extendArm = (arm: Expr): Expr => extendLifetimes(arm, (kept) => keep(kept, true), bound);
+      return { ...initializer, then: extendArm(initializer.then), otherwise: extendArm(initializer.otherwise) };
+    }
     case "construct":
       return { ...initializer, body: extend(initializer.body) };
     case "initialize":

@@ -232,7 +232,8 @@ export function listConversion(
         ? { rank: EXACT }
         : worstOf(sema, braces, element);
     const fits = type.kind !== "array" || items.length <= (type.length ?? 0);
-    return worst && fits ? { ...worst, toList: type.kind !== "array", apply } : undefined;
+    const arrayLength = type.kind === "array" ? type.length : undefined;
+    return worst && fits ? { ...worst, toList: type.kind !== "array", arrayLength, apply } : undefined;
   }
   const info = classOf(type);
   if (!info) {

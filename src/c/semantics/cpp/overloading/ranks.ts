@@ -33,6 +33,8 @@ export interface Conversion {
   readonly via?: FunctionSymbol;
   readonly after?: Conversion;
   readonly toList?: boolean;
+  /** The length of the array that a braced list initializes. A shorter array is the better target. */
+  readonly arrayLength?: number;
   /** Builds the converted prvalue, or the address for a reference. */
   apply(): Expr;
 }
@@ -49,6 +51,8 @@ export const covers = (wider: Type, narrower: Type): boolean => (narrower.qualif
 /** Returns a positive number if `a` is the better conversion, and a negative one if `b` is. */
 export function compareConversions(a: Conversion, b: Conversion): number {
   if (!a.toList !== !b.toList) return a.toList ? 1 : -1;
+  if (a.rank === b.rank && a.arrayLength && b.arrayLength && a.arrayLength !== b.arrayLength)
+    return b.arrayLength - a.arrayLength;
   if (a.rank !== b.rank) return b.rank - a.rank;
   if (a.rank === USER) return a.via === b.via && a.after && b.after ? compareConversions(a.after, b.after) : 0;
   const penalties = (b.penalty ?? 0) - (a.penalty ?? 0);
