@@ -8,10 +8,48 @@ import { noOpNames } from "./scripts/op-names.js";
 const cFolders = ["c/debug", "c/model", "c/outline", "c/semantics", "c/syntax"];
 
 /** The folders of `src` that have no import cycle. Add a folder once it is clean. */
-const acyclicFolders = [...cFolders, "check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
+const acyclicFolders = [
+  ...cFolders,
+  "check",
+  "cli",
+  "dialects",
+  "driver",
+  "fortran",
+  "golden",
+  "hosts",
+  "library",
+  "lsp",
+  "node",
+  "openacc",
+  "openmp",
+  "passes",
+  "preprocess",
+  "source",
+  "syntax",
+  "toolchain",
+];
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
-const plainFolders = [...cFolders, "check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
+const plainFolders = [
+  ...cFolders,
+  "check",
+  "cli",
+  "dialects",
+  "driver",
+  "fortran",
+  "golden",
+  "hosts",
+  "library",
+  "lsp",
+  "node",
+  "openacc",
+  "openmp",
+  "passes",
+  "preprocess",
+  "source",
+  "syntax",
+  "toolchain",
+];
 
 const within = (folders) => folders.map((folder) => `src/${folder}/**`);
 
@@ -59,6 +97,7 @@ export default typescript.config(
   },
   {
     files: within(plainFolders),
+    ignores: ["src/passes/cir-to-llvm/**"],
     rules: {
       "@typescript-eslint/no-non-null-assertion": "error",
       "@typescript-eslint/consistent-type-assertions": ["error", { assertionStyle: "never" }],

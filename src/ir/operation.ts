@@ -1,5 +1,7 @@
 /** The IR's object graph: ops in blocks in regions, joined by SSA values that know their uses. */
+import { known } from "../source/invariant.ts";
 import type { Span } from "../source/text.ts";
+import { dialectBit } from "./dialect-sets.ts";
 import type { Fields, OpDefinition, Trait } from "./definition.ts";
 import type { Attribute, Type } from "./entity.ts";
 
@@ -66,6 +68,12 @@ export class Value {
 
   get definingOp(): Operation | undefined {
     return this.owner instanceof Operation ? this.owner : undefined;
+  }
+
+  /** The defining op of a value that must be an op's result. */
+  get producer(): Operation {
+    if (this.owner instanceof Operation) return this.owner;
+    throw new Error("expected an op's result, but got a block argument");
   }
 
   get block(): Block | undefined {
@@ -183,6 +191,23 @@ export class Operation<F = Fields> {
     return this.block?.region?.owner;
   }
 
+  /** The block of an op that must be in one. */
+  get parentBlock(): Block {
+    return known(this.block, "an op's block");
+  }
+
+  /** The parent of an op that must have one. */
+  get parentOp(): Operation {
+    return this.parentBlock.parentOp;
+  }
+
+  /** The same op, which must be of that kind, like MLIR's `cast`. */
+  cast<G>(definition: OpDefinition<G>): Operation<G> {
+    const op = this.untyped;
+    if (op.is(definition)) return op;
+    throw new Error(`expected '${definition.name}', but got '${this.name}'`);
+  }
+
   is<G>(definition: OpDefinition<G>): this is Operation<G> {
     return this.definition === (definition as unknown);
   }
@@ -204,6 +229,7 @@ export class Operation<F = Fields> {
     self.definition = definition;
     self.fields = fields;
     this.adoptFields();
+    this.block?.noteDialects(definition.dialectBit);
   }
 
   setAttribute(name: string, attribute: Attribute): void {
@@ -237,10 +263,36 @@ export class Operation<F = Fields> {
     }
   }
 
+  /** As `walk`, for the ops of one dialect. It passes over the regions and blocks that have never held one. */
+  walkDialect(dialect: string, visit: (op: Operation) => "skip" | void): void {
+    this.walkWhere(dialectBit(dialect), (op) => (op.definition.dialect === dialect ? visit(op) : undefined));
+  }
+
+  /** If this is false, there is no op of the dialect within this one. */
+  mayHold(dialect: string): boolean {
+    return this.regions.some(({ dialects }) => dialects & dialectBit(dialect));
+  }
+
+  private walkWhere(dialects: number, visit: (op: Operation) => "skip" | void): void {
+    const { regions } = this;
+    for (let region = 0; region < regions.length; region++) {
+      if (!(regions[region].dialects & dialects)) continue;
+      const { blocks } = regions[region];
+      for (let block = 0; block < blocks.length; block++) {
+        if (!(blocks[block].dialects & dialects)) continue;
+        for (let op = blocks[block].first, next; op; op = next) {
+          next = op.next;
+          const isSkipped = op.definition.dialectBit & dialects && visit(op) === "skip";
+          if (!isSkipped && op.regions.length > 0) op.walkWhere(dialects, visit);
+        }
+      }
+    }
+  }
+
   /** The ops of one kind within this one, outer before inner. */
   collect<G>(definition: OpDefinition<G>): Operation<G>[] {
     const found: Operation<G>[] = [];
-    this.walk((op) => {
+    this.walkWhere(definition.dialectBit, (op) => {
       if (op.is(definition)) found.push(op);
     });
     return found;
@@ -317,6 +369,8 @@ export class Block {
   region: Region | undefined = undefined;
   first: Operation | undefined = undefined;
   last: Operation | undefined = undefined;
+  /** The dialects of the ops that it has ever held, at any depth. The region around it has these too. */
+  dialects = 0;
   /** Scratch space for the printer. */
   printedName = "";
 
@@ -337,6 +391,21 @@ export class Block {
     return ops;
   }
 
+  /** The region of a block that must be in one. */
+  get parentRegion(): Region {
+    return known(this.region, "a block's region");
+  }
+
+  /** The op around a block that must be in one. */
+  get parentOp(): Operation {
+    return known(this.parentRegion.owner, "a region's op");
+  }
+
+  /** The last op of a block that must not be empty, such as one that needs a terminator. */
+  get lastOp(): Operation {
+    return known(this.last, "a block's last op");
+  }
+
   get terminator(): Operation | undefined {
     return this.last?.has("terminator") ? this.last : undefined;
   }
@@ -353,17 +422,34 @@ export class Block {
     else this.first = op;
     if (anchor) anchor.previous = op;
     else this.last = op;
+    let dialects = op.definition.dialectBit;
+    for (let at = 0; at < op.regions.length; at++) dialects |= op.regions[at].dialects;
+    this.noteDialects(dialects);
+  }
+
+  noteDialects(dialects: number): void {
+    if (!(dialects & ~this.dialects)) return;
+    this.dialects |= dialects;
+    this.region?.noteDialects(dialects);
   }
 }
 
 export class Region {
   blocks: Block[] = [];
   owner: Operation | undefined = undefined;
+  /** The dialects of the ops that it has ever held, at any depth. The block around it has these too. */
+  dialects = 0;
+
+  noteDialects(dialects: number): void {
+    this.dialects |= dialects;
+    this.owner?.block?.noteDialects(dialects);
+  }
 
   /** Appends a block that is in no region. */
   append(block: Block = new Block()): Block {
     block.region = this;
     this.blocks.push(block);
+    this.noteDialects(block.dialects);
     return block;
   }
 

@@ -24,16 +24,16 @@ import {
 } from "../analysis/device-code.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass, type PassOption } from "../pass.ts";
-import { setReferencedSymbol } from "../rewrite.ts";
+import { functionsIn, setReferencedSymbol } from "../rewrite.ts";
 
-/** A call of a routine, or its address, in device code. */
+/** A call of a routine, or a use of its address, in device code. */
 interface Mention {
   readonly op: Operation;
-  /** The construct or function that makes it device code. */
+  /** The construct or function that makes the op device code. */
   readonly owner: Operation;
   readonly procedure: Operation;
   readonly routines: readonly Routine[];
-  /** The nearest table of symbols around it, and what that holds. */
+  /** The nearest symbol table around the op. `local` holds its symbols. */
   readonly table: Operation;
   readonly local: Map<string, Operation>;
 }
@@ -43,8 +43,7 @@ function mentionsIn(root: Operation): Mention[] {
   const addIfOfDevice = (op: Operation): void => {
     if (op.is(gpu.FuncOp) || acc.isSpecializedRoutine(op)) code.add(op);
   };
-  addIfOfDevice(root);
-  root.walk(addIfOfDevice);
+  for (const procedure of functionsIn(root)) addIfOfDevice(procedure);
   const tables = new Interned(symbolsOf);
   const outermost = tables.of(root.closest(({ parent }) => !parent) ?? root);
   const mentions: Mention[] = [];
