@@ -5,6 +5,7 @@ import type { ArithmeticOperator, Expr } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { mayHaveEffects } from "../../model/walk.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { integerOfSize } from "./arithmetic.ts";
 import { takes, type Builtin } from "./builtin-definition.ts";
@@ -111,6 +112,17 @@ function flag(count: number, expand: (access: Access, one: (value: number) => Ex
   });
 }
 
+/** The result does not depend on the last `count` operands, such as memory orders, but their side effects still happen. */
+function withUnusedOperands({ arity, expand }: Builtin, count: number): Builtin {
+  return {
+    arity,
+    expand(sema, given, span) {
+      const effects = given.slice(-count).filter(mayHaveEffects);
+      return effects.reduceRight((rest, effect) => sequence(effect, rest), expand(sema, given, span));
+    },
+  };
+}
+
 export function atomicBuiltin(name: string): Builtin | undefined {
   const fence = (count: number): Builtin =>
     takes(count, (_, __, span) => builtinExpr("atomic_fence", types.voidType, [], span));
@@ -146,5 +158,7 @@ export function atomicBuiltin(name: string): Builtin | undefined {
     table[`__sync_fetch_and_${operation}`] = fetch(2, false);
     table[`__sync_${operation}_and_fetch`] = fetch(2, true);
   }
-  return table[name];
+  if (!Object.hasOwn(table, name)) return undefined;
+  if (name.startsWith("__sync")) return table[name];
+  return withUnusedOperands(table[name], name.includes("compare_exchange") ? 3 : 1);
 }
