@@ -136,6 +136,13 @@ function applyArguments(sema: Sema, found: Entity, id: Cpp.TemplateId): Resolved
     : undefined;
 }
 
+const LONE_LESS = /\s*<(?![<=])/y;
+
+function isBeforeLess({ source, end }: Span): boolean {
+  LONE_LESS.lastIndex = end;
+  return LONE_LESS.test(source.text);
+}
+
 /** Resolves one component of a name, in `scope` if it has a qualifier. It returns undefined after an error. */
 export function resolveComponent(
   sema: Sema,
@@ -163,11 +170,7 @@ export function resolveComponent(
   }
   if (scope && entity.kind === "type") checkTypeAccess(sema, scope, key, entity, node);
   if (node.kind === "template_id") return applyArguments(sema, entity, node);
-  if (
-    isTemplate(entity) &&
-    /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) &&
-    sema.frame.misreadings
-  ) {
+  if (isTemplate(entity) && isBeforeLess(node) && sema.frame.misreadings) {
     const opening = node.source.text.indexOf("<", node.end);
     misread(sema, node, opening, HINTS.arguments, "this template's arguments cannot be read");
     return undefined;

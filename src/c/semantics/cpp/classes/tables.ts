@@ -142,6 +142,12 @@ function hasTablesElsewhere(info: ClassInfo): boolean {
   return key ? !key.definition && !about(key).define : isClassDefinedElsewhere(info);
 }
 
+/** The file with a class's key function need not have device code, so a file that has any keeps its own copy of the tables. */
+function mayBeMadeOnDevice(sema: Sema, info: ClassInfo): boolean {
+  const declared = info.type.record.span;
+  return sema.directivesRead.size > 0 && declared !== undefined && !sema.inLibrary(declared);
+}
+
 /** Returns the variable for one of a class's tables, and defines it unless another file does. */
 function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, words: () => Constant[]): Variable {
   const { name, internal } = mangleType(sema, info.type);
@@ -153,10 +159,11 @@ function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, wor
     (variable) => {
       variable.readOnly = true;
       const fill = (): void => fillTable(variable, internal, apart(sema, info.scope, words));
-      const fillIfOurs = (): void => {
-        if (!hasTablesElsewhere(info)) instantiating(sema, info.scope, span, () => quoted(info.type), fill);
+      const fillIfNeeded = (): void => {
+        if (hasTablesElsewhere(info) && !mayBeMadeOnDevice(sema, info)) return;
+        instantiating(sema, info.scope, span, () => quoted(info.type), fill);
       };
-      if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfOurs);
+      if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfNeeded);
       else fill();
     },
   );

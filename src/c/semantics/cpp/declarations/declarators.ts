@@ -17,7 +17,7 @@ import { natureOf, resolveQualifier } from "../lookup.ts";
 import { declaringScope, lastComponent } from "../scopes.ts";
 
 /** Where no expression can stand, the parser takes these for names. */
-const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl"]);
+const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl", "nullptr", "__null", "true", "false", "this"]);
 
 /** Returns the first parameter list in a declarator that name lookup shows to be a list of arguments. */
 export function misreadAsParameters(sema: Sema, declarator: Syntax.Node | undefined): Syntax.Node | undefined {
