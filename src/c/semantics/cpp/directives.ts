@@ -6,7 +6,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/symbols.ts";
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
 import type * as Syntax from "../../syntax/nodes.ts";
-import { newFunction } from "../declarations/functions.ts";
+import { newFunction } from "../declarations/symbols.ts";
 import { operand } from "../expressions/expressions.ts";
 import { selectField } from "../expressions/members.ts";
 import { fully, initializeAt } from "../expressions/objects.ts";

@@ -5,7 +5,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { builtinExpr } from "../expressions/builtins.ts";
+import { builtinExpr } from "../../model/build.ts";
 import { callRuntime } from "../expressions/calls.ts";
 import { sequence } from "../expressions/operators.ts";
 import type { Sema } from "../sema.ts";

@@ -20,8 +20,6 @@ import { EXTERN, INLINE, NORETURN, STATIC } from "./specifiers.ts";
 import { link, newFunction } from "./symbols.ts";
 import { checkObjectType } from "./variables.ts";
 
-export { implicitFunction, newFunction } from "./symbols.ts";
-
 export function applyFunctionAttributes(symbol: FunctionSymbol, attributes: Attributes, flags: number): void {
   applyLinkAttributes(symbol, attributes);
   if (attributes.noreturn || flags & NORETURN) symbol.noReturn = true;

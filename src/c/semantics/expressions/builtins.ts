@@ -20,8 +20,6 @@ import { libraryType, precisions } from "./library.ts";
 import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
 import { shuffledByConstants, shuffledByMask } from "./vectors.ts";
 
-export { builtinExpr };
-
 const int = (value: number, span: Span): Expr => integerExpr(value, types.intType, span);
 const real = (value: Real, type: Type, span: Span): Expr => ({ kind: "float", type, category: "prvalue", span, value });
 const not = (operand: Expr): Expr => ({

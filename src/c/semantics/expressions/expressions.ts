@@ -23,8 +23,6 @@ import type { Sema } from "../sema.ts";
 import { convertExplicitly, valueOf } from "./conversions.ts";
 import { asExpression, type Operand } from "./operands.ts";
 
-export { asExpression };
-
 export function stringExpr(sema: Sema, bytes: string, element: IntegerType, span: Span): Expr {
   const type = arrayOf(qualify(element, sema.cpp ? CONST : 0), bytes.length / element.size + 1);
   return { kind: "string", type, category: "lvalue", span, bytes: bytes + "\0".repeat(element.size) };

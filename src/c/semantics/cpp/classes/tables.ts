@@ -5,7 +5,7 @@ import type { Constant } from "../../../model/constants.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import { implicitFunction } from "../../declarations/functions.ts";
+import { implicitFunction } from "../../declarations/symbols.ts";
 import { holding } from "../../expressions/operators.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { register, useFunction } from "../declarations/usage.ts";

@@ -6,7 +6,7 @@ import { hasKind } from "../../../syntax/kinds.ts";
 import type * as Syntax from "../../../syntax/nodes.ts";
 import { compatible } from "../../declarations/compatibility.ts";
 import type { Declared } from "../../declarations/declarations.ts";
-import { newFunction } from "../../declarations/functions.ts";
+import { newFunction } from "../../declarations/symbols.ts";
 import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { CONSTEXPR, INLINE, STATIC } from "../../declarations/specifiers.ts";
 import type { Sema } from "../../sema.ts";

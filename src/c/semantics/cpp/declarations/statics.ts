@@ -2,6 +2,7 @@
 import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
 import {
+  builtinExpr,
   addressOf,
   convert,
   dereference,
@@ -15,8 +16,7 @@ import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import { DEFAULT_PRIORITY } from "../../declarations/attributes.ts";
-import { builtinExpr } from "../../expressions/builtins.ts";
-import { newFunction } from "../../declarations/functions.ts";
+import { newFunction } from "../../declarations/symbols.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
 import { callExpr, callRuntime } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";

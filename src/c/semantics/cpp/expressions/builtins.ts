@@ -1,16 +1,15 @@
 /** The builtin functions that only C++ has. */
 import { placeOf } from "../../../../ir/location.ts";
 import { encode, type Span } from "../../../../source/text.ts";
-import { addressOf, integerExpr } from "../../../model/build.ts";
+import { builtinExpr, addressOf, integerExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import type * as Syntax from "../../../syntax/nodes.ts";
 import { initialize } from "../../declarations/initializers.ts";
 import { anonymousStatic } from "../../declarations/variables.ts";
-import { builtinExpr } from "../../expressions/builtins.ts";
 import { valueOf } from "../../expressions/conversions.ts";
-import { asExpression, stringExpr } from "../../expressions/expressions.ts";
-import type { Operand } from "../../expressions/operands.ts";
+import { stringExpr } from "../../expressions/expressions.ts";
+import { asExpression, type Operand } from "../../expressions/operands.ts";
 import { lookUpIn } from "../../scope.ts";
 import { Sema } from "../../sema.ts";
 import { classOf } from "../entities.ts";
