@@ -5,8 +5,11 @@ import { noImportCycles } from "./scripts/import-cycles.js";
 import { importDirection } from "./scripts/layers.js";
 import { noOpNames } from "./scripts/op-names.js";
 
+const cFolders = ["c/debug", "c/model", "c/outline", "c/semantics", "c/syntax"];
+
 /** The folders of `src` that have no import cycle. Add a folder once it is clean. */
 const acyclicFolders = [
+  ...cFolders,
   "check",
   "cli",
   "dialects",
@@ -28,6 +31,7 @@ const acyclicFolders = [
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
 const plainFolders = [
+  ...cFolders,
   "check",
   "cli",
   "dialects",
