@@ -42,7 +42,7 @@ export const otherFlags: readonly OtherFlags[] = [
   [
     "-gpu=deepcopy",
     {
-      harmless: "a component that no clause names is not copied, and the emulator stops code that uses one",
+      harmless: "only the components that a clause or a compute construct names are copied",
       warns: true,
     },
   ],

@@ -130,3 +130,10 @@ test.for(["acclower a.c", "acclower opt a.c", "acclower - < /dev/zero"])(
     });
   },
 );
+
+test("templates may recur almost to their limit, though each instance nests within an expression", () => {
+  const text = `template <int N> struct Sum { static const int value = Sum<N - 1>::value + 1; };
+template <> struct Sum<0> { static const int value = 0; };
+static_assert(Sum<890>::value == 890);`;
+  expect(acclower(["a.cpp"], { cwd: folderWith({ "a.cpp": text }) })).toMatchObject({ status: 0, stderr: "" });
+});

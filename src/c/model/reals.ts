@@ -7,8 +7,30 @@ export interface WideReal {
   readonly exponent: number;
 }
 
-/** A `number` unless it is finite and no double holds it. */
-export type Real = number | WideReal;
+/** A NaN that `NaN` does not stand for, since it signals, is negative or has a payload. Arithmetic makes it the plain one. */
+export interface MarkedNan {
+  readonly isNegative: boolean;
+  readonly isQuiet: boolean;
+  readonly payload: bigint;
+  /** That of the format whose low bits hold the payload. */
+  readonly precision: number;
+}
+
+/** A `number` wherever a double holds it. */
+export type Real = number | WideReal | MarkedNan;
+
+const isMarked = (value: Real): value is MarkedNan => typeof value !== "number" && "payload" in value;
+
+function withoutMarks(value: Real): number | WideReal {
+  return isMarked(value) ? NaN : value;
+}
+
+export function nanWith(isQuiet: boolean, given: bigint, { precision }: Format): Real {
+  const payload = BigInt.asUintN(precision - 2, given);
+  if (payload !== 0n) return { isNegative: false, isQuiet, payload, precision };
+  // With no bit set, a signalling NaN would be an infinity. GCC and Clang then set the first bit of the payload.
+  return isQuiet ? NaN : { isNegative: false, isQuiet, payload: 1n << BigInt(precision - 3), precision };
+}
 
 type Format = Pick<FloatType, "precision" | "exponentBits">;
 
@@ -18,7 +40,7 @@ const bias = (format: Format): number => 2 ** (format.exponentBits - 1) - 1;
 const shifted = (value: bigint, by: number): bigint => value << BigInt(by);
 
 /** Converts a finite value to a significand and an exponent. */
-function widen(value: Real): WideReal {
+function widen(value: number | WideReal): WideReal {
   if (typeof value !== "number") return value;
   let exponent = 0;
   for (; !Number.isInteger(value); exponent -= 32) value *= 2 ** 32;
@@ -61,7 +83,13 @@ function isSpecial(value: Real): value is number {
   return typeof value === "number" && (value === 0 || !Number.isFinite(value));
 }
 
+/** As on a processor, a NaN that changes its format becomes quiet, and keeps the high bits of its payload. */
 export function roundReal(value: Real, format: Format): Real {
+  if (isMarked(value)) {
+    const { precision } = format;
+    if (precision === value.precision) return value;
+    return { ...value, isQuiet: true, payload: shifted(value.payload, precision - value.precision), precision };
+  }
   if (typeof value === "number") {
     if (format.precision >= 53 || isSpecial(value)) return value;
     if (format.precision === 24) return Math.fround(value);
@@ -71,13 +99,21 @@ export function roundReal(value: Real, format: Format): Real {
 }
 
 /** Truncates towards zero. Returns undefined for an infinity or a NaN. */
-export function truncateReal(value: Real): bigint | undefined {
+export function truncateReal(given: Real): bigint | undefined {
+  const value = withoutMarks(given);
   if (typeof value === "number") return Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
   const { significand, exponent } = value;
   return exponent >= 0 ? shifted(significand, exponent) : significand / shifted(1n, -exponent);
 }
 
+export function hasSignBit(value: Real): boolean {
+  if (isMarked(value)) return value.isNegative;
+  return typeof value === "number" ? value < 0 || Object.is(value, -0) : value.significand < 0n;
+}
+
 export function negateReal(value: Real): Real {
+  if (isMarked(value)) return { ...value, isNegative: !value.isNegative };
+  if (Number.isNaN(value)) return { isNegative: true, isQuiet: true, payload: 0n, precision: 53 };
   return typeof value === "number" ? -value : { significand: -value.significand, exponent: value.exponent };
 }
 
@@ -95,11 +131,12 @@ export function isRealOperator(operator: string): operator is keyof typeof onDou
 }
 
 export function realArithmetic(operator: keyof typeof onDoubles, left: Real, right: Real, format: Format): Real {
+  if (isMarked(left) || isMarked(right)) return NaN;
   if (operator === "-" && format.precision > 53) return realArithmetic("+", left, negateReal(right), format);
   if (operator === "+" && (left === 0 || right === 0) && typeof left !== typeof right) return left === 0 ? right : left;
   if (format.precision <= 53 || isSpecial(left) || isSpecial(right)) {
     // Beside a zero, an infinity or a NaN, only the sign of a wide value matters.
-    const plain = (value: Real): number => (typeof value === "number" ? value : signOf(value));
+    const plain = (value: number | WideReal): number => (typeof value === "number" ? value : signOf(value));
     const result = onDoubles[operator](plain(left), plain(right));
     return Number.isNaN(result) ? NaN : roundReal(result, format);
   }
@@ -117,8 +154,8 @@ export function realArithmetic(operator: keyof typeof onDoubles, left: Real, rig
 
 /** Returns a negative number, zero or a positive number, or NaN if the operands are unordered. */
 export function compareReals(left: Real, right: Real): number {
-  if (left === right) return 0;
-  const difference = realArithmetic("-", left, right, { precision: 113, exponentBits: 20 });
+  if (withoutMarks(left) === withoutMarks(right)) return 0;
+  const difference = withoutMarks(realArithmetic("-", left, right, { precision: 113, exponentBits: 20 }));
   return typeof difference === "number" ? difference : signOf(difference);
 }
 
@@ -127,13 +164,17 @@ function storedBits({ precision }: FloatType): number {
   return precision === 64 ? precision : precision - 1;
 }
 
-/** Encodes a value in its type's format, which has 80 bits on the x87. A NaN is encoded as positive and quiet. */
+/** Encodes a value in its type's format, which has 80 bits on the x87. The plain NaN is positive and quiet. */
 export function realBits(value: Real, type: FloatType): bigint {
   const stored = storedBits(type);
   const leadingOne = shifted(1n, type.precision - 1);
   const pack = (negative: boolean, exponent: number, significand: bigint): bigint =>
     shifted(BigInt((negative ? 2 ** type.exponentBits : 0) + exponent), stored) | BigInt.asUintN(stored, significand);
   if (value === 0) return pack(Object.is(value, -0), 0, 0n);
+  if (isMarked(value)) {
+    const fraction = (value.isQuiet ? leadingOne >> 1n : 0n) | value.payload;
+    return pack(value.isNegative, 2 ** type.exponentBits - 1, leadingOne | fraction);
+  }
   if (isSpecial(value)) {
     return pack(
       value < 0,
@@ -147,15 +188,16 @@ export function realBits(value: Real, type: FloatType): bigint {
   return pack(significand < 0n, biased, shifted(abs(significand), exponent - unit));
 }
 
-/** Decodes a value. Returns undefined for a NaN whose bits `realBits` would not reproduce. */
-export function realFromBits(bits: bigint, type: FloatType): Real | undefined {
+export function realFromBits(bits: bigint, type: FloatType): Real {
   const stored = storedBits(type);
   const biased = Number(BigInt.asUintN(type.exponentBits, bits >> BigInt(stored)));
   const isNegative = ((bits >> BigInt(stored + type.exponentBits)) & 1n) === 1n;
   const fraction = BigInt.asUintN(type.precision - 1, bits);
   if (biased === 2 ** type.exponentBits - 1) {
     if (fraction === 0n) return isNegative ? -Infinity : Infinity;
-    return bits === realBits(NaN, type) ? NaN : undefined;
+    if (bits === realBits(NaN, type)) return NaN;
+    const payload = BigInt.asUintN(type.precision - 2, fraction);
+    return { isNegative, isQuiet: payload !== fraction, payload, precision: type.precision };
   }
   const significand = biased === 0 ? fraction : fraction | shifted(1n, type.precision - 1);
   const size = roundRatio(significand, 1n, Math.max(biased, 1) - bias(type) - type.precision + 1, type);

@@ -88,6 +88,8 @@ export class Sema {
   /** The start offsets of the items that have syntax errors. */
   damaged: ReadonlySet<number> = new Set();
   private depth = 0;
+  /** How much deeper than the limit code may nest, because templates that have their own limit led to it. */
+  extraNesting = 0;
   private readonly nameCounts = new Map<string, number>();
 
   constructor(
@@ -199,7 +201,7 @@ export class Sema {
 
   /** Bounds recursion. Each call is paired with `leave`. */
   enter(span: Span): void {
-    if (++this.depth <= DEEPEST_NESTING) return;
+    if (++this.depth <= DEEPEST_NESTING + this.extraNesting) return;
     throw new InputError("limit", span, `the code is nested more than ${DEEPEST_NESTING} deep`);
   }
 

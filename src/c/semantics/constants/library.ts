@@ -1,4 +1,5 @@
 /** The builtins and library functions that constant evaluation knows without a body. */
+import { hasSignBit } from "../../model/reals.ts";
 import { wrapInteger } from "../../model/build.ts";
 import type { BuiltinExpr } from "../../model/expressions.ts";
 import { roundReal } from "../../model/reals.ts";
@@ -16,10 +17,7 @@ const OVERFLOWING: Readonly<Record<string, (a: bigint, b: bigint) => bigint>> = 
 export function builtinValue({ name, type, arguments: operands }: BuiltinExpr, given: readonly Value[]): Value {
   const [first, second, third] = given;
   if (name === "is_constant_evaluated") return integer(true);
-  if (name === "signbit" && first.kind === "float") {
-    const { value } = first;
-    return integer(typeof value === "number" ? value < 0 || Object.is(value, -0) : value.significand < 0n);
-  }
+  if (name === "signbit" && first.kind === "float") return integer(hasSignBit(first.value));
   const pointer = operands.at(2)?.type;
   if (Object.hasOwn(OVERFLOWING, name) && pointer?.kind === "pointer" && pointer.target.kind === "integer") {
     const exact = OVERFLOWING[name](asInteger(first), asInteger(second));

@@ -91,7 +91,7 @@ export function write(place: Place, type: Type, value: Value | Cell["value"], bi
 /** Decodes bytes as a scalar of a type. */
 function fromBytes(bytes: readonly number[], type: Type, bits: Field["bits"]): Scalar {
   const whole = bytes.reduceRight((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
-  if (type.kind === "float") return { kind: "float", value: realFromBits(whole, type) ?? notConstant() };
+  if (type.kind === "float") return { kind: "float", value: realFromBits(whole, type) };
   if (type.kind !== "integer") return integer(whole);
   if (!bits) return integer(wrapInteger(whole, type));
   return integer((type.signed ? BigInt.asIntN : BigInt.asUintN)(bits.width, whole >> BigInt(bits.start)));

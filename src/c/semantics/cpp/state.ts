@@ -13,6 +13,8 @@ import type { Sema } from "../sema.ts";
 import type { ClassTemplate, Deferred, FunctionTemplate, TemplateSource } from "./entities.ts";
 
 const DEEPEST_INSTANTIATION = 900;
+/** The levels of code within which one instance may need the next, without counting towards the limit on nesting. */
+const NESTING_IN_INSTANCE = 8;
 const LONGEST_TRAIL = 4;
 
 export class CppState {
@@ -116,7 +118,9 @@ export function deeper<T>(sema: Sema, span: Span, work: () => T): T {
   if (++sema.cppState.depth > DEEPEST_INSTANTIATION) {
     throw new InputError("limit", span, `templates are instantiated more than ${DEEPEST_INSTANTIATION} deep`);
   }
+  sema.extraNesting += NESTING_IN_INSTANCE;
   const result = work();
+  sema.extraNesting -= NESTING_IN_INSTANCE;
   sema.cppState.depth--;
   return result;
 }

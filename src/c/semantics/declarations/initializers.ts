@@ -15,8 +15,9 @@ import {
   type Field,
   type Type,
 } from "../../model/types.ts";
+import { mayHaveEffects } from "../../model/walk.ts";
 import type * as Syntax from "../../syntax/nodes.ts";
-import { requireInteger } from "../constants/evaluate.ts";
+import { constantValue, requireInteger } from "../constants/evaluate.ts";
 import { convertImplicitly } from "../expressions/conversions.ts";
 import { operand, rvalue } from "../expressions/expressions.ts";
 import { findMember } from "../expressions/members.ts";
@@ -225,6 +226,14 @@ function payForInnerRanges(sema: Sema, { designators = [], value }: Item): void 
   sema.budget.spend("repeated", copies * writtenSize(value), value.span);
 }
 
+/** GCC evaluates a range's value once, and our elements would each evaluate it. */
+function refuseRepeatedEffects(sema: Sema, { designators = [], value }: Item): void {
+  const isRepeated = designators.some((one) => "first" in one && one.last > one.first);
+  const hasEffects = (part: Expr): boolean => mayHaveEffects(part) && !constantValue(sema, part);
+  if (isRepeated && knownParts(value).some(hasEffects))
+    sema.diagnostics.unsupported(value.span, "a value with side effects for a range of elements");
+}
+
 function writtenSize(value: Operand): number {
   return value.kind === "braces" ? value.items.reduce((sum, item) => sum + writtenSize(item.value), 1) : 1;
 }
@@ -241,7 +250,10 @@ function writtenSize(value: Operand): number {
 function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
   const root = newTree(type);
   const cursors: Cursor[] = [{ tree: root, at: 0 }];
-  for (const item of braces.items) payForInnerRanges(sema, item);
+  for (const item of braces.items) {
+    payForInnerRanges(sema, item);
+    refuseRepeatedEffects(sema, item);
+  }
   const items = braces.items.some((item) => item.designators)
     ? braces.items.flatMap((item) => [...withoutInnerRanges(item)])
     : braces.items;

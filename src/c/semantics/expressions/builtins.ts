@@ -3,8 +3,8 @@ import type { CpuTarget } from "../../../source/cpu-targets.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { addressOf, builtinExpr, convert, integerExpr, unknownExpr } from "../../model/build.ts";
-import type { BuiltinName, ComparisonOperator, Expr } from "../../model/expressions.ts";
-import { negateReal, roundRatio, type Real } from "../../model/reals.ts";
+import { asWritten, type BuiltinName, type ComparisonOperator, type Expr } from "../../model/expressions.ts";
+import { nanWith, negateReal, roundRatio, type Real } from "../../model/reals.ts";
 import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { FloatType, Type } from "../../model/types.ts";
@@ -243,6 +243,18 @@ function bitBuiltins(table: Record<string, Builtin>): void {
   }
 }
 
+/** The payload is a string that holds an integer as C writes one, or nothing. */
+function nanBuiltin(sema: Sema, isQuiet: boolean, payload: Expr, type: FloatType, span: Span): Expr {
+  const literal = asWritten(payload);
+  const text = literal.kind === "string" ? literal.bytes : "";
+  const digits = /^(0x[\da-f]+|0[0-7]*|[1-9]\d*|)\0/i.exec(text)?.[1];
+  if (digits === undefined) {
+    sema.diagnostics.unsupported(payload.span, "a NaN's payload that is not a string literal of digits");
+    return unknownExpr(span);
+  }
+  return real(nanWith(isQuiet, BigInt(digits.replace(/^0(?=\d)/, "0o")), type), type, span);
+}
+
 function floatBuiltins(table: Record<string, Builtin>, own: TargetTypes): void {
   const named = {
     f16: types.halfType,
@@ -253,9 +265,9 @@ function floatBuiltins(table: Record<string, Builtin>, own: TargetTypes): void {
   };
   for (const [suffix, type] of Object.entries({ ...precisions(own), ...named })) {
     const infinity = takes(0, (_, __, span) => real(Infinity, type, span));
-    const nan = takes(1, (_, __, span) => real(NaN, type, span));
     for (const name of ["huge_val", "inf"]) table[name + suffix] = infinity;
-    for (const name of ["nan", "nans"]) table[name + suffix] = nan;
+    table[`nan${suffix}`] = takes(1, (sema, [payload], span) => nanBuiltin(sema, true, payload, type, span));
+    table[`nans${suffix}`] = takes(1, (sema, [payload], span) => nanBuiltin(sema, false, payload, type, span));
     table[`powi${suffix}`] = takes(2, (sema, [x, power], span) =>
       callLibrary(sema, `pow${suffix}`, [x, convertImplicitly(sema, power, types.intType)], span),
     );

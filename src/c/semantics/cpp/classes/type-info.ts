@@ -27,6 +27,7 @@ import {
   addressWord,
   callWithoutReturn,
   defineReadOnly,
+  fillTable,
   generatedTable,
   generatedVariable,
   numberWord,
@@ -57,6 +58,7 @@ function isInRuntime(type: Type): boolean {
 /** Returns which of the runtime's `type_info` classes describes a type, and the words that follow the name. */
 function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Constant[]] {
   const descriptor = (other: Type): Constant => addressWord(typeInfoVariable(sema, other.unqualified, span));
+  if (isInRuntime(type) && (type.kind !== "pointer" || type === nullptrType)) return ["fundamental", []];
   if (type.kind === "pointer")
     return ["pointer", [numberWord(type.target.qualifiers & ~ATOMIC), descriptor(type.target)]];
   const { owner, member } = asMemberPointer(type) ?? {};
@@ -77,28 +79,41 @@ function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Con
   return ["vmi_class", [numberWord(bases.length * 2 ** 32 + flags), ...listed]];
 }
 
+function descriptorWords(sema: Sema, described: Type, span: Span): Constant[] {
+  const { name, internal } = mangleType(sema, described);
+  // A name that starts with a star is compared by its address.
+  const bytes = `${internal ? "*" : ""}${name}\0`;
+  const type = arrayOf(sema.types.char, bytes.length);
+  const data = [{ offset: 0, type, value: { kind: "bytes", bytes } }] as const;
+  const text = generatedVariable(sema, `_ZTS${name}`, type, span, (variable) =>
+    defineReadOnly(variable, internal, data),
+  );
+  const [kind, words] = describe(sema, described, span);
+  const own = `__${kind}_type_info`;
+  const table = generatedVariable(sema, `_ZTVN10__cxxabiv1${own.length}${own}E`, voidPointerType, span);
+  return [addressWord(table, 16), addressWord(text), ...words];
+}
+
 export function typeInfoVariable(sema: Sema, described: Type, use: Span): Variable {
   // A symbol's visibility depends on its span, so a class's descriptor takes the span of the class.
   const span = (described.kind === "record" && described.record.span) || use;
   const { name, internal } = mangleType(sema, described);
-  if (isInRuntime(described)) {
-    const variable = generatedVariable(sema, `_ZTI${name}`, voidPointerType, span);
-    variable.readOnly = true;
-    return variable;
-  }
-  return generatedTable(sema, `_ZTI${name}`, internal, span, () => {
-    // A name that starts with a star is compared by its address.
-    const bytes = `${internal ? "*" : ""}${name}\0`;
-    const type = arrayOf(sema.types.char, bytes.length);
-    const data = [{ offset: 0, type, value: { kind: "bytes", bytes } }] as const;
-    const text = generatedVariable(sema, `_ZTS${name}`, type, span, (variable) =>
-      defineReadOnly(variable, internal, data),
-    );
-    const [kind, words] = describe(sema, described, span);
-    const own = `__${kind}_type_info`;
-    const table = generatedVariable(sema, `_ZTVN10__cxxabiv1${own.length}${own}E`, voidPointerType, span);
-    return [addressWord(table, 16), addressWord(text), ...words];
-  });
+  if (!isInRuntime(described))
+    return generatedTable(sema, `_ZTI${name}`, internal, span, () => descriptorWords(sema, described, span));
+  // It has its true size, so that a compute construct does not take it for a pointer and copy one word.
+  const words = arrayOf(voidPointerType, described.kind === "pointer" && described !== nullptrType ? 4 : 2);
+  const variable = generatedVariable(sema, `_ZTI${name}`, words, span);
+  variable.readOnly = true;
+  return variable;
+}
+
+/** A device has no C++ runtime, so a file with directives defines the runtime's descriptors that `typeid` names. */
+function defineForDevice(sema: Sema, described: Type, span: Span): void {
+  const variable = typeInfoVariable(sema, described, span);
+  if (sema.directivesRead.size === 0 || variable.data) return;
+  fillTable(variable, false, descriptorWords(sema, described, span));
+  if (described.kind === "pointer" && described !== nullptrType)
+    defineForDevice(sema, described.target.unqualified, span);
 }
 
 export function typeInfo(sema: Sema, type: Type, span: Span): Expr {
@@ -115,6 +130,7 @@ export function typeidOperator(sema: Sema, node: Cpp.KeywordOperation): Expr {
   const type = referent(isExpr ? subject.type : subject).unqualified;
   if (involvesUnknown(type) || (type.kind === "record" && !hasLayout(sema, type, node))) return unknownExpr(node);
   const pointer = pointerTo(qualify(result.type, CONST));
+  if (isInRuntime(type)) sema.cppState.atEnd.push(() => defineForDevice(sema, type, node));
   if (!isExpr || subject.category === "prvalue" || !classOf(type)?.isPolymorphic)
     return dereference(convert(typeInfo(sema, type, node), pointer), node);
   const object = expression(sema, written);
