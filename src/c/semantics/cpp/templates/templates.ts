@@ -1,5 +1,6 @@
 /** Declares templates and their specializations. A template's body is not analysed until it is instantiated. */
 import { append } from "../../../../source/maps.ts";
+import type { Span } from "../../../../source/text.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import type * as Cpp from "../../../syntax/cpp-nodes.ts";
 import { declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
@@ -183,11 +184,25 @@ export function specializedFunction(sema: Sema, declared: Declared): FunctionSym
   return home && instanceNamed(sema, declared, home);
 }
 
+/** Checks that a specialization declares a class if its template is a class template, and a variable otherwise. */
+function suitsTemplate(
+  sema: Sema,
+  template: ClassTemplate | VariableTemplate,
+  { node }: TemplateSource,
+  id: Span,
+): boolean {
+  const isClass = template.kind === "class-template";
+  if (childOfKind(node, isClass ? "record_specifier" : "init_declarator")) return true;
+  sema.error("type", id, `a specialization of ${quoted(template.name)} must be a ${isClass ? "class" : "variable"}`);
+  return false;
+}
+
 function explicitSpecialization(sema: Sema, source: TemplateSource, name: Syntax.Node): void {
   const { node, whole } = source;
   const id = lastComponent(name);
   const template = peekEntity(sema, name);
   if (template?.kind === "variable-template" && id.kind === "template_id") {
+    if (!suitsTemplate(sema, template, source, id)) return;
     const given = argumentsFor(sema, template, readArguments(sema, id.field("arguments").children), id);
     if (given) defineVariableInstance(sema, template, source, given);
     return;
@@ -262,9 +277,9 @@ export function declareTemplate(sema: Sema, written: TemplateSource): void {
     if (named?.kind === "class-template") named.guides.push(newGuide(named, source));
     else declareFunctionTemplate(sema, source, name, home);
   } else if (id.kind === "template_id") {
-    if (named?.kind === "class-template" || named?.kind === "variable-template")
-      addSpecialization(sema, named, { source, id });
-    else if (!sema.incomplete) sema.error("undeclared", id, `${quoted(nameKey(id))} is not a template`);
+    if (named?.kind === "class-template" || named?.kind === "variable-template") {
+      if (suitsTemplate(sema, named, source, id)) addSpecialization(sema, named, { source, id });
+    } else if (!sema.incomplete) sema.error("undeclared", id, `${quoted(nameKey(id))} is not a template`);
   } else if (item.kind === "alias_declaration") declare("alias-template");
   else if (item.kind === "concept_definition") declare("concept");
   else if (declarator) declare("variable-template");
