@@ -82,6 +82,7 @@ const rows: readonly Row[] = [
     "__cxa_bad_cast __cxa_bad_typeid __cxa_rethrow __cxa_throw __cxa_throw_bad_array_new_length",
     { ...hostOnly, returns: "never", throws: "always", runtime: "c++" },
   ],
+  ["__dynamic_cast", { ...hostOnly, runtime: "c++" }],
   ["__cxa_allocate_exception", { ...hostOnly, throws: "always", runtime: "c++" }],
   [
     "__cxa_begin_catch __cxa_end_catch __cxa_free_exception __cxa_guard_abort _ZSt9terminatev",

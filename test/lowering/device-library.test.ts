@@ -33,6 +33,7 @@ const cases: [file: string, statement: string, isAllowed: boolean][] = [
   ["a.c", "n = atoi(s)", false],
   ["a.cpp", "Base local; n = std::max(n, a[0])", true],
   ["a.cpp", "n = a.at(n)", true],
+  ["a.cpp", "struct Derived : Base {} local; Base *base = &local; n = !dynamic_cast<Derived *>(base)", false],
   ["a.f90", "print *, n, erfc_scaled(x)", true],
   ["a.f90", "call random_number(x)", false],
   ["a.f90", "write (*, '(i3)') n", false],

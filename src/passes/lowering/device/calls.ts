@@ -65,8 +65,10 @@ export function isRoutineElsewhere(name: string, symbols: ReadonlyMap<string, Op
 
 function whyAbsent(name: string): string {
   const library = libraryFunction(name);
-  if (library?.runtime === "fortran")
-    return `this needs Fortran's runtime library (${name}), which device code does not have`;
+  if (library?.runtime === "fortran" || library?.runtime === "c++") {
+    const language = library.runtime === "c++" ? "C++" : "Fortran";
+    return `this needs ${language}'s runtime library (${name}), which device code does not have`;
+  }
   if (library) return `'${sourceName(name)}' is a library procedure that GPUs do not have`;
   return `'${sourceName(name)}' has no device version; give it a 'routine' directive here and where it is defined`;
 }
