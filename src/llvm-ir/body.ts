@@ -9,11 +9,11 @@ import { tagLabel } from "./constants.ts";
 import type { Context } from "./context.ts";
 import type { Subprogram } from "./variables.ts";
 
-/** A block of LLVM's. */
+/** A basic block of the LLVM function. */
 export interface Label {
   readonly name: string;
   readonly parameters: readonly Value[];
-  /** For each parameter, what each edge gives it. */
+  /** The entries of each parameter's `phi`, one for each incoming edge. */
   readonly incoming: string[][];
   text: string;
 }
@@ -22,9 +22,8 @@ export class Body {
   private readonly names = new Map<Value, string>();
   private readonly labels = new Map<Block, Label>();
   private readonly written: Label[] = [];
-  private current!: Label;
   private count = 0;
-  /** What follows each instruction of the op at hand. */
+  /** The debug location that follows each instruction of the current op. */
   private place = "";
 
   constructor(
@@ -32,11 +31,16 @@ export class Body {
     private readonly subprogram: Subprogram | undefined,
   ) {}
 
+  /** The block that instructions are added to. */
+  private get current(): Label {
+    return this.written[this.written.length - 1];
+  }
+
   newName(): string {
     return `%v${this.count++}`;
   }
 
-  /** A value may be used before the text reaches its definition. */
+  /** Returns a value's name, which is chosen at its first mention, since a use may come before the definition. */
   name(value: Value): string {
     let name = this.names.get(value);
     if (name === undefined) {
@@ -54,17 +58,17 @@ export class Body {
 
   readonly typed = (value: Value): string => `${this.type(value)} ${this.name(value)}`;
 
-  /** The value that a result is, if it needs no instruction. */
+  /** Returns the value that a result equals, if the result needs no instruction of its own. */
   equalTo(op: Operation, result: Value): Value | undefined {
     if (op.is(arith.IndexCastOp) || op.is(arith.IndexCastUIOp) || op.is(UnrealizedCastOp)) {
-      const { value } = op.firstOperand!;
+      const [value] = op.operands;
       return this.type(value) === this.type(result) ? value : undefined;
     }
     if (op.regions.length === 0) return undefined;
     const position = op.results.indexOf(result);
     if (op.is(scf.ForOp)) return op.body.arguments[position + 1];
-    if (op.is(scf.WhileOp)) return op.body.last!.operands[position + 1];
-    return isStraight(op) ? op.body.last!.operands[position] : undefined;
+    if (op.is(scf.WhileOp)) return op.body.lastOp.operands[position + 1];
+    return isStraight(op) ? op.body.lastOp.operands[position] : undefined;
   }
 
   moveTo(op: Operation): void {
@@ -100,10 +104,10 @@ export class Body {
   }
 
   enter(label: Label): void {
-    this.written.push((this.current = label));
+    this.written.push(label);
   }
 
-  /** An operand of the terminator that comes next. */
+  /** Records an edge from the current block, and returns its text as an operand of the terminator. */
   edge(label: Label, given: readonly string[] = []): string {
     given.forEach((name, at) => label.incoming[at].push(`[ ${name}, %${this.current.name} ]`));
     return `label %${label.name}`;
@@ -129,7 +133,7 @@ export class Body {
   }
 }
 
-/** Whether it is a region of one block that runs once, and so needs no block of its own. */
+/** Whether an op only runs one block once, and so needs no basic block of its own. */
 export function isStraight(op: Operation): boolean {
-  return op.is(scf.ExecuteRegionOp) && op.regions[0].blocks.length === 1 && op.body.last!.is(scf.YieldOp);
+  return op.is(scf.ExecuteRegionOp) && op.regions[0].blocks.length === 1 && op.body.lastOp.is(scf.YieldOp);
 }

@@ -2,6 +2,7 @@
 import type * as llvm from "../dialects/llvm/index.ts";
 import { ArrayAttr, DictionaryAttr } from "../ir/attributes.ts";
 import type { OpOf } from "../ir/definition.ts";
+import { listIn } from "../ir/fields.ts";
 import { quote } from "../ir/literals.ts";
 import type { Operation, Value } from "../ir/operation.ts";
 import type { Body } from "./body.ts";
@@ -11,7 +12,7 @@ import { identifier } from "./types.ts";
 
 const resultType = (body: Body, op: Operation<unknown>): string => (op.resultCount > 0 ? body.type(op.result) : "void");
 
-/** What follows `call` or `invoke`. */
+/** Returns the text that follows `call` or `invoke`. */
 export function callText(body: Body, op: OpOf<typeof llvm.CallOp> | OpOf<typeof llvm.InvokeOp>): string {
   const { callee, callee_operands: operands, var_callee_type, arg_attrs, res_attrs, CConv, fastmathFlags } = op.fields;
   const { context } = body;
@@ -37,7 +38,7 @@ export function intrinsicText(
   const head = `${resultType(body, op)} @${[name, ...overloads.map(({ type }) => types.suffix(type))].join(".")}`;
   const last = (text: string): string[] => (isVolatile === undefined ? [] : [text]);
   intrinsics.add(`declare ${head}(${[...operands.map((value) => body.type(value)), ...last("i1")].join(", ")})`);
-  const flags = words((fields.fastmathFlags ?? fields.fastmath ?? []) as string[]);
+  const flags = words(listIn<string>(fields, fields.fastmathFlags ? "fastmathFlags" : "fastmath"));
   return `call ${flags}${head}(${[...operands.map(body.typed), ...last(`i1 ${isVolatile}`)].join(", ")})`;
 }
 

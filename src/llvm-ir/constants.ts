@@ -6,25 +6,27 @@ import type { Attribute, Type } from "../ir/entity.ts";
 import { quote } from "../ir/literals.ts";
 import type { Block, Operation, Value } from "../ir/operation.ts";
 import { f32, f80, FloatType, i1, VectorType, widthOf } from "../ir/types.ts";
-import { identifier, noSuch, type Types } from "./types.ts";
+import { known } from "../source/invariant.ts";
+import { identifier, lengthOf, noSuch, type Types } from "./types.ts";
 
 const double = new Float64Array(1);
 const doubleBits = new BigUint64Array(double.buffer);
 
-/** The bits of a double's value in a format with 15 bits of exponent, which holds it exactly. */
+/** Converts the bits of a double to a format with 15 bits of exponent, which holds its value exactly. */
 function widened(bits: bigint, type: Type): bigint {
   const stored = (bits >> 52n) & 0x7ffn;
   const fraction = BigInt.asUintN(52, bits);
   const shift = stored === 0n && fraction !== 0n ? BigInt(53 - fraction.toString(2).length) : 0n;
   const significand = stored === 0n ? fraction << shift : fraction | (1n << 52n);
-  const exponent = stored === 0x7ffn ? 0x7fffn : significand === 0n ? 0n : (stored || 1n) - shift + 15360n;
+  const finiteExponent = significand === 0n ? 0n : (stored || 1n) - shift + 15360n;
+  const exponent = stored === 0x7ffn ? 0x7fffn : finiteExponent;
   const head = ((bits >> 63n) << 15n) | exponent;
   return type === f80
     ? (head << 64n) | (significand << 11n)
     : (head << 112n) | (BigInt.asUintN(52, significand) << 60n);
 }
 
-/** An aggregate that is `rest` but for some parts. */
+/** An aggregate constant in which each element that `parts` does not list is `rest`. */
 interface Assembled {
   readonly rest: string;
   readonly parts: Map<number, Constant>;
@@ -39,7 +41,7 @@ export const tagLabel = (tag: number): string => `tag${tag}`;
 export class Constants {
   constructor(private readonly types: Types) {}
 
-  /** Undefined if the op is an instruction. */
+  /** Returns the text of a constant op, or undefined if the op is an instruction. */
   of(op: Operation): string | undefined {
     if (op.is(arith.ConstantOp) || op.is(llvm.ConstantOp)) return this.attribute(op.fields.value, op.result.type);
     if (op.is(llvm.AddressOfOp)) return `@${identifier(op.fields.global_name)}`;
@@ -60,14 +62,15 @@ export class Constants {
     return this.dense(literal.matchAll(/[^\s,[\]]+/g), type);
   }
 
-  /** The value that the region of a global or an alias returns. */
+  /** Returns the text of the constant that the region of a global or an alias returns. */
   initializer(block: Block): string {
     const values = new Map<Value, Constant>();
-    const text = (value: Value): string => this.write(values.get(value)!, value.type);
+    const constantOf = (value: Value): Constant => known(values.get(value), "an operand of a constant");
+    const text = (value: Value): string => this.write(constantOf(value), value.type);
     // Inserting changes a constant, so one that has another use is copied.
     const take = (value: Value): Constant =>
-      value.firstUse?.next ? structuredClone(values.get(value)!) : values.get(value)!;
-    for (let op = block.first!; op !== block.last; op = op.next!) {
+      value.firstUse?.next ? structuredClone(constantOf(value)) : constantOf(value);
+    for (let op = block.first; op?.next; op = op.next) {
       if (op.is(llvm.InsertValueOp)) {
         const { container, value, position } = op.fields;
         values.set(op.result, inserted(take(container), position, take(value)));
@@ -78,19 +81,19 @@ export class Constants {
         );
       }
     }
-    return text(block.last.operands[0]);
+    return text(block.lastOp.operands[0]);
   }
 
   private expression(op: Operation, typed: (value: Value) => string): string {
     if (op.is(llvm.GepOp))
       return `getelementptr ${flagsOfGep(op.fields)}(${operandsOfGep(op.fields, this.types, typed)})`;
     const cast = (["bitcast", "addrspacecast", "ptrtoint", "inttoptr"] as const).find(
-      (name) => op.definition === (llvm.casts[name] as unknown),
+      (name) => op.name === llvm.casts[name].name,
     );
     return `${cast ?? noSuch(`constant '${op.name}'`)} (${typed(op.operands[0])} to ${this.types.of(op.result.type)})`;
   }
 
-  /** A string is the bits in hexadecimal, or else decimal digits. */
+  /** Writes a float. A value that is a string holds either the bits in hexadecimal or decimal digits. */
   private float(value: number | string, type: Type): string {
     const width = widthOf(type);
     const cast = (bits: bigint): string => `bitcast (i${width} ${bits} to ${this.types.of(type)})`;
@@ -101,11 +104,11 @@ export class Constants {
     return width > 64 ? cast(widened(bits, type)) : `0x${bits.toString(16).toUpperCase().padStart(16, "0")}`;
   }
 
-  private dense(items: Iterator<RegExpMatchArray>, type: Type): string {
+  private dense(items: Iterator<RegExpMatchArray, undefined>, type: Type): string {
     const element = llvm.memberType(type, [0]) ?? type.as(VectorType)?.element;
     if (element) return this.aggregate(type, () => this.dense(items, element));
     if (type.is(llvm.ArrayType)) return "zeroinitializer";
-    const [item] = items.next().value as RegExpMatchArray;
+    const [item] = known(items.next().value, "an element of a dense constant");
     return type.is(FloatType) ? this.float(item, type) : item;
   }
 
@@ -117,15 +120,19 @@ export class Constants {
   private aggregate(type: Type, partAt: (at: number, type: Type) => string): string {
     const item = (part: Type, at: number): string => `${this.types.of(part)} ${partAt(at, part)}`;
     const struct = type.as(llvm.StructType);
-    if (struct) return (struct.packed ? ["<{ ", " }>"] : ["{ ", " }"]).join(struct.members!.map(item).join(", "));
-    const vector = type.as(VectorType);
-    const { count, element } = vector ? { count: vector.shape![0], element: vector.element } : type.as(llvm.ArrayType)!;
-    const items = Array.from({ length: count }, (_, at) => item(element, at)).join(", ");
-    return vector ? `<${items}>` : `[${items}]`;
+    if (struct) {
+      const members = known(struct.members, "the body of a constant's struct").map(item).join(", ");
+      return struct.packed ? `<{ ${members} }>` : `{ ${members} }`;
+    }
+    const repeated = (count: number, element: Type): string =>
+      Array.from({ length: count }, (_, at) => item(element, at)).join(", ");
+    if (type.is(VectorType)) return `<${repeated(lengthOf(type.params), type.params.element)}>`;
+    const { count, element } = type.cast(llvm.ArrayType);
+    return `[${repeated(count, element)}]`;
   }
 }
 
-/** It changes `whole`. */
+/** Returns `whole` with `part` at a position. It changes `whole` in place if that is already assembled. */
 function inserted(whole: Constant, [first, ...rest]: readonly bigint[], part: Constant): Constant {
   if (first === undefined) return part;
   if (typeof whole === "string" && !UNIFORM.includes(whole)) noSuch("way to change a part of this constant");
@@ -144,8 +151,9 @@ export function operandsOfGep(fields: Gep, types: Types, typed: (value: Value) =
   let current: Type | undefined;
   for (const index of llvm.indicesOf(fields)) {
     // A member's number must be an `i32`.
-    const number = typeof index === "number" ? index : current?.is(llvm.StructType) ? index.constant : undefined;
-    text += number === undefined ? `, ${typed(index as Value)}` : `, i32 ${number}`;
+    const member = typeof index !== "number" && current?.is(llvm.StructType) ? index.constant : undefined;
+    const number = typeof index === "number" ? index : member;
+    text += typeof index === "number" || member !== undefined ? `, i32 ${number}` : `, ${typed(index)}`;
     current = current
       ? (current.as(llvm.ArrayType)?.element ?? llvm.memberType(current, [number ?? 0]))
       : fields.elem_type;

@@ -1,4 +1,4 @@
-/** What the parts of one module's text share. */
+/** The state that the writers of one module's text share. */
 import { IntegerAttr, TypeAttr, UnitAttr, type NamedAttribute } from "../ir/attributes.ts";
 import { DESCRIBED } from "../source/debug.ts";
 import { Constants } from "./constants.ts";
@@ -13,7 +13,7 @@ export class Context {
 
   constructor(readonly metadata: Metadata) {}
 
-  /** Those of a parameter or a result, each followed by a space. */
+  /** Returns the attributes of a parameter or a result, each followed by a space. */
   attributes(attributes: readonly NamedAttribute[] | undefined): string {
     let text = "";
     for (const [qualified, value] of attributes ?? []) {

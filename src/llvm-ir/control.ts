@@ -13,7 +13,7 @@ import { noSuch } from "./types.ts";
 /** Writes the op that leaves a region. */
 type Exit = (terminator: Operation) => void;
 
-/** The entry block goes on from what is being written. */
+/** Writes a region. Its entry block continues the current basic block. */
 export function writeRegion(body: Body, { blocks }: Region, exit: Exit): void {
   for (const block of blocks) {
     if (block !== blocks[0]) body.enter(body.labelOf(block));
@@ -110,7 +110,7 @@ function writeBranch(body: Body, op: Operation): void {
 function branchText(body: Body, op: Operation, edges: readonly string[]): string {
   if (op.is(llvm.BrOp) || op.is(cf.BranchOp)) return `br ${edges[0]}`;
   if (op.is(llvm.InvokeOp)) return `invoke ${callText(body, op)} to ${edges[0]} unwind ${edges[1]}`;
-  const { value } = op.firstOperand!;
+  const [value] = op.operands;
   if (op.is(llvm.CondBrOp) || op.is(cf.CondBranchOp)) return `br ${body.typed(value)}, ${edges.join(", ")}`;
   if (op.is(llvm.IndirectBrOp)) return `indirectbr ${body.typed(value)}, [${edges.join(", ")}]`;
   if (!op.is(llvm.SwitchOp) && !op.is(cf.SwitchOp)) return noSuch(`op '${op.name}'`);

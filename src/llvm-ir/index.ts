@@ -20,14 +20,14 @@ type Global = OpOf<typeof llvm.GlobalOp>;
 type Func = OpOf<typeof llvm.FuncOp>;
 type Alias = OpOf<typeof llvm.AliasOp>;
 
-/** A byte string. With a description, it has what a debugger needs. */
+/** Returns the module's text as a byte string. If a description is given, the text has debug information. */
 export function printLlvmIr(module: Operation, description?: Description): string {
   const path = placeOf(module.location)?.path ?? "";
   const context = new Context(new Metadata(path, description));
   const symbols = module.body.ops.map((op) => symbolText(context, op));
   const stringsOf = (name: string): string[] => {
     const value = module.attributes?.get(name);
-    return (value?.as(ArrayAttr) ?? (value ? [value] : [])).map((each) => quote(each.as(StringAttr)!));
+    return (value?.as(ArrayAttr) ?? (value ? [value] : [])).map((each) => quote(each.cast(StringAttr)));
   };
   const lines = [
     [`source_filename = ${quote(path)}`],
@@ -74,7 +74,7 @@ function variableHead(op: Global | Alias, isDeclaration: boolean): string {
 function placement({ fields: { section, comdat, alignment } }: Global | Func): string[] {
   return [
     section === undefined ? [] : `section ${quote(section)}`,
-    comdat ? `comdat($${identifier(comdat.at(-1)!)})` : [],
+    comdat ? `comdat($${identifier(comdat[comdat.length - 1])})` : [],
     alignment ? `align ${alignment}` : [],
   ].flat();
 }
@@ -104,9 +104,9 @@ function memoryText(effects: number): string {
   return `memory(${other}, argmem: ${argument}, inaccessiblemem: ${inaccessible})`;
 }
 
-/** A word is one of LLVM's own attributes, and a pair is a key and its value. */
+/** Writes an entry of `passthrough`: a string is one of LLVM's own attributes, and a pair is a key and its value. */
 function passedThrough(attribute: Attribute): string {
-  const [key, value] = attribute.as(ArrayAttr)?.map((part) => part.as(StringAttr)!) ?? [attribute.as(StringAttr)!];
+  const [key, value] = attribute.as(ArrayAttr)?.map((part) => part.cast(StringAttr)) ?? [attribute.cast(StringAttr)];
   if (value === undefined) return key;
   if (key === "memory") return memoryText(Number(value));
   return `${quote(key)}=${quote(value)}`;
@@ -126,7 +126,7 @@ function functionAttributes({ fields }: Func): string[] {
 function functionText(context: Context, op: Func): string {
   const { sym_name, function_type, arg_attrs, res_attrs, CConv, personality } = op.fields;
   const { types, metadata } = context;
-  const { result, inputs, variadic } = function_type.as(llvm.FunctionType)!;
+  const { result, inputs, variadic } = function_type.cast(llvm.FunctionType);
   const subprogram = op.body && metadata.subprogram(op.untyped, sym_name);
   const body = op.body && new Body(context, subprogram);
   const parameters = inputs.map((type, at) =>

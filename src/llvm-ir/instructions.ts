@@ -2,25 +2,27 @@
 import * as arith from "../dialects/arith.ts";
 import * as llvm from "../dialects/llvm/index.ts";
 import type { Fields, OpDefinition } from "../ir/definition.ts";
+import { listIn, valueIn } from "../ir/fields.ts";
 import { quote } from "../ir/literals.ts";
 import { UnrealizedCastOp } from "../ir/module.ts";
-import type { Operation, Value } from "../ir/operation.ts";
+import type { Operation } from "../ir/operation.ts";
 import { widthOf } from "../ir/types.ts";
+import { known } from "../source/invariant.ts";
 import type { Body } from "./body.ts";
 import { assemblyText, assumptionText, callText, intrinsicText } from "./calls.ts";
 import { flagsOfGep, operandsOfGep, words } from "./constants.ts";
 import { noSuch } from "./types.ts";
 
-/** Gives the text after the result's name, or undefined if the op needs no instruction. */
+/** Returns the text after the result's name, or undefined if the op needs no instruction. */
 type Writer<F = Fields> = (body: Body, op: Operation<F>) => string | undefined;
 
 const writers = new Map<unknown, Writer>();
 
 function define<F, I>(definition: OpDefinition<F, I>, writer: Writer<F>): void {
-  writers.set(definition, writer as unknown as Writer);
+  writers.set(definition, (body, op) => writer(body, op.cast(definition)));
 }
 
-/** For ops of several kinds, which the writer knows only by their operands and flags. */
+/** Registers a writer for ops of several kinds, which it knows only by their operands and flags. */
 function defineEach(definitions: Readonly<Record<string, unknown>>, writerFor: (name: string) => Writer): void {
   for (const [name, definition] of Object.entries(definitions)) writers.set(definition, writerFor(name));
 }
@@ -36,12 +38,20 @@ for (const each of [...constants, llvm.AddressOfOp, llvm.BlockAddressOp, llvm.Bl
 
 // Arithmetic
 
-function flagsOf({ overflowFlags, fastmathFlags, fastmath, isExact, isDisjoint, nonNeg }: Fields): string {
-  if (isExact || isDisjoint || nonNeg) return isExact ? "exact " : isDisjoint ? "disjoint " : "nneg ";
-  return words((overflowFlags ?? fastmathFlags ?? fastmath ?? []) as string[]);
+const FLAG_LISTS = ["overflowFlags", "fastmathFlags", "fastmath"];
+
+function flagsOf(fields: Fields): string {
+  if (fields.isExact) return "exact ";
+  if (fields.isDisjoint) return "disjoint ";
+  if (fields.nonNeg) return "nneg ";
+  for (const name of FLAG_LISTS) if (fields[name]) return words(listIn<string>(fields, name));
+  return "";
 }
 
-const pair = (body: Body, { lhs, rhs }: Fields): string => `${body.typed(lhs as Value)}, ${body.name(rhs as Value)}`;
+function pair(body: Body, fields: Fields): string {
+  return `${body.typed(valueIn(fields, "lhs"))}, ${body.name(valueIn(fields, "rhs"))}`;
+}
+
 const all = (body: Body, op: Operation<unknown>): string => op.operands.map(body.typed).join(", ");
 
 const binary =
@@ -72,7 +82,7 @@ defineEach({
 const comparison =
   (name: string): Writer =>
   (body, { fields }) =>
-    `${name} ${flagsOf(fields)}${(fields.predicate as string).replace("_", "")} ${pair(body, fields)}`;
+    `${name} ${flagsOf(fields)}${String(fields.predicate).replace("_", "")} ${pair(body, fields)}`;
 
 defineEach({ icmp: llvm.ICmpOp, fcmp: llvm.FCmpOp }, comparison);
 defineEach({ icmp: arith.CmpIOp, fcmp: arith.CmpFOp }, comparison);
@@ -80,7 +90,7 @@ defineEach({ icmp: arith.CmpIOp, fcmp: arith.CmpFOp }, comparison);
 const cast =
   (name: string): Writer =>
   (body, op) =>
-    `${name} ${flagsOf(op.fields)}${body.typed(op.firstOperand!.value)} to ${body.type(op.result)}`;
+    `${name} ${flagsOf(op.fields)}${body.typed(op.operands[0])} to ${body.type(op.result)}`;
 
 defineEach(llvm.casts, cast);
 // prettier-ignore
@@ -120,7 +130,7 @@ define(llvm.FenceOp, (_, { fields }) => `fence ${scopeOf(fields.syncscope)}${fie
 
 define(llvm.AllocaOp, (body, { fields: { elem_type, arraySize, alignment } }) => {
   const count = arraySize.constant === 1n ? "" : `, ${body.typed(arraySize)}`;
-  const { alignment: least, offsets } = llvm.layoutOf(elem_type)!;
+  const { alignment: least, offsets } = known(llvm.layoutOf(elem_type), "the layout of an allocated type");
   // LLVM prefers this much for any struct, and moves small ones as integers.
   const preferred = offsets ? Math.max(least, 8) : least;
   return `alloca ${body.context.types.of(elem_type)}${count}, align ${alignment ?? preferred}`;
@@ -161,13 +171,14 @@ define(llvm.LandingPadOp, (body, { fields: { cleanup, clauses }, result }) => {
   return `landingpad ${body.type(result)}${cleanup ? " cleanup" : ""}${caught.join("")}`;
 });
 
-/** An intrinsic whose name ends in the types of the operands at these positions. */
+/** Makes the writer of an intrinsic whose name ends in the types of the operands at these positions. */
 const intrinsic =
   (...positions: number[]) =>
   (name: string): Writer =>
   (body, op) => {
     const overloads = op.operands.filter((_, at) => positions.includes(at));
-    return intrinsicText(body, op, `llvm.${name}`, overloads, op.fields.isVolatile as boolean | undefined);
+    const { isVolatile } = op.fields;
+    return intrinsicText(body, op, `llvm.${name}`, overloads, typeof isVolatile === "boolean" ? isVolatile : undefined);
   };
 
 defineEach(llvm.math, intrinsic(0));

@@ -6,6 +6,7 @@ import type { Attribute } from "../ir/entity.ts";
 import { quote } from "../ir/literals.ts";
 import { placeOf, placeOfSpan, type Place } from "../ir/location.ts";
 import type { Operation } from "../ir/operation.ts";
+import { known } from "../source/invariant.ts";
 import { DEVICE_SUFFIX } from "../source/source-names.ts";
 import { DESCRIBED, OUTLINED_FROM, type DebugNodes, type DescribedEntity, type Description } from "../source/debug.ts";
 import { Interned } from "../source/maps.ts";
@@ -16,13 +17,16 @@ export class Metadata implements DebugNodes {
   private readonly shared = new Interned((content: string) => this.add(content));
   private readonly aliasNodes = new Interned((attribute: Attribute) => this.of(this.aliasNode(attribute)));
   private readonly reserved = new Map<object, string>();
-  /** Each fills in a node that has a name already. Structures may name one another to any depth, so none is written at once. */
+  /**
+   * These functions fill in nodes that already have names. Types may refer to each other to any depth, so their nodes
+   * are written later rather than by recursion.
+   */
   private readonly pending: (() => void)[] = [];
   private readonly subprograms = new Map<number | undefined, string>();
   private readonly globals: string[] = [];
   private readonly unit: string | undefined;
 
-  /** Without a description, there is nothing for a debugger. */
+  /** If there is no description, no debug information is written. */
   constructor(
     private readonly path: string,
     private readonly description: Description | undefined,
@@ -38,12 +42,14 @@ export class Metadata implements DebugNodes {
   readonly of = (content: string): string => this.shared.of(content);
 
   readonly lazily = (key: object, content: (name: string) => string): string => {
-    const known = this.reserved.get(key);
-    if (known) return known;
+    const reserved = this.reserved.get(key);
+    if (reserved) return reserved;
     const at = this.contents.length;
     const name = this.add("");
     this.reserved.set(key, name);
-    this.pending.push(() => void (this.contents[at] = content(name)));
+    this.pending.push(() => {
+      this.contents[at] = content(name);
+    });
     return name;
   };
 
@@ -58,14 +64,14 @@ export class Metadata implements DebugNodes {
     return [...named, ...this.contents.map((content, at) => `!${at} = ${content}`)];
   }
 
-  /** What follows an access that has these tags. LLVM takes only one. */
+  /** Returns the `!tbaa` suffix of an access that has these tags. LLVM accepts only one tag. */
   aliasTag(tags: Attribute | undefined): string {
     const list = tags?.as(ArrayAttr);
     return list?.length === 1 ? `, !tbaa ${this.aliasNodes.of(list[0])}` : "";
   }
 
   entity(position: number): DescribedEntity {
-    return this.description!.entities[position];
+    return known(this.description, "the module's debug description").entities[position];
   }
 
   subprogram(definition: Operation, linkName: string): Subprogram | undefined {
@@ -89,7 +95,7 @@ export class Metadata implements DebugNodes {
     return new Subprogram(this, node, place.path, definition, described, isKernel);
   }
 
-  /** What follows a global's definition. The device's copy of `x` is called `x.acc`. */
+  /** Returns the `!dbg` suffix of a global's definition. The device's copy of `x` is called `x.acc`. */
   global(definition: Operation, linkName: string): string[] {
     const position = this.unit ? positionIn(definition.attributes?.get(DESCRIBED)) : undefined;
     if (position === undefined) return [];
@@ -122,7 +128,7 @@ export class Metadata implements DebugNodes {
     if (attribute.is(llvm.TbaaRootAttr)) return `!{!${quote(attribute.params)}}`;
     const tag = attribute.as(llvm.TbaaTagAttr);
     if (tag) return `!{${nodeOf(tag.base)}, ${nodeOf(tag.access)}, i64 ${tag.offset}}`;
-    const { id, members } = attribute.as(llvm.TbaaTypeAttr)!;
+    const { id, members } = attribute.cast(llvm.TbaaTypeAttr);
     return `!{${[`!${quote(id)}`, ...members.map(([type, offset]) => `${nodeOf(type)}, i64 ${offset}`)].join(", ")}}`;
   }
 }

@@ -1,6 +1,7 @@
 /** Tells a debugger where one function's variables are, and in which blocks of the source they can be seen. */
-import { IntegerAttr, type NamedAttribute } from "../ir/attributes.ts";
+import { IntegerAttr } from "../ir/attributes.ts";
 import type { Attribute } from "../ir/entity.ts";
+import { argumentAttributesOf } from "../ir/functions.ts";
 import { quote } from "../ir/literals.ts";
 import { placeOf, placeOfSpan, type Place } from "../ir/location.ts";
 import type { Operation, Value } from "../ir/operation.ts";
@@ -26,10 +27,10 @@ interface Scope {
 
 interface Local {
   readonly position: number;
-  /** Where the variable is, or what it holds. */
+  /** The variable's address if `isAddress` is set, and otherwise its value. */
   readonly value: Value;
   readonly isAddress: boolean;
-  /** Undefined for what the whole function can see. */
+  /** The place of the declaration, or undefined if the variable is visible in the whole function. */
   readonly place: Place | undefined;
 }
 
@@ -38,7 +39,10 @@ export class Subprogram {
   private readonly starts: number[] = [];
   private readonly locals = new Map<Value, Local>();
   private readonly slots = new Map<Value, string>();
-  /** Each variable itself, or else the first of its copies. An array's type names the one that holds its length. */
+  /**
+   * Maps each source variable to its own local, or else to its first copy. The type of a variable-length array refers
+   * to the local that holds its length.
+   */
   private readonly originals = new Map<number, Local>();
 
   constructor(
@@ -52,7 +56,7 @@ export class Subprogram {
   ) {
     if (!described) return;
     for (const span of described.scopes ?? []) this.addScope(span);
-    const attributes = definition.fields.arg_attrs as readonly (readonly NamedAttribute[])[] | undefined;
+    const attributes = argumentAttributesOf(definition);
     definition.body.arguments.forEach((value, at) =>
       this.addLocal(attributes?.[at].find(([name]) => name === DESCRIBED)?.[1], value, true, undefined),
     );
@@ -64,12 +68,15 @@ export class Subprogram {
     });
   }
 
-  /** What follows an instruction. */
+  /** Returns the `!dbg` suffix of an instruction. */
   location(place: Place | undefined): string {
     return `, !dbg ${this.locationNode(place)}`;
   }
 
-  /** Without optimization, LLVM keeps track only of what is in a fixed place on the stack. The rest is given one, at the start. */
+  /**
+   * Allocates a stack slot, at the function's start, for each local that has no fixed one. Without optimization, LLVM
+   * tracks only variables in fixed slots.
+   */
   start(body: Body): void {
     for (const { value, isAddress } of this.locals.values()) {
       const op = value.definingOp;
@@ -81,7 +88,7 @@ export class Subprogram {
     for (const argument of this.definition.body.arguments) this.declare(body, argument);
   }
 
-  /** Call it when the text has reached a value's definition. */
+  /** Writes the debug record of a value that stands for a variable. Call it just after the value's definition. */
   declare(body: Body, value: Value): void {
     const local = this.locals.get(value);
     if (!local) return;
