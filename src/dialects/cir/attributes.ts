@@ -117,6 +117,11 @@ export function constantType(constant: Attribute): Type | undefined {
   return isTyped && params.type instanceof Type ? params.type : undefined;
 }
 
+/** Returns the type of an attribute that must be a CIR constant. */
+export function typeOfConstant(constant: Attribute): Type {
+  return known(constantType(constant), "a constant's type");
+}
+
 export function zero(type: Type): Attribute {
   return ZeroAttr.get({ type });
 }

@@ -21,7 +21,10 @@ function registerTypeOf(type: Type): Type | undefined {
   return size === 8 || size === 16 ? VectorType.get({ shape: [size / 4], element: f32 }) : undefined;
 }
 
-/** The register types of what a type is made of, in order. Undefined if it holds anything else, padding included, or too many. */
+/**
+ * Returns the register type of each scalar in a homogeneous aggregate, in order. Returns undefined if the type holds
+ * anything else, padding included, or too many members.
+ */
 function floatingMembers(type: Type): Type[] | undefined {
   const own = registerTypeOf(type);
   if (own) return [own];
@@ -45,13 +48,19 @@ function floatingMembers(type: Type): Type[] | undefined {
   return isFilled && count <= MOST_HOMOGENEOUS_MEMBERS ? all.slice(0, count) : undefined;
 }
 
-/** The alignment of its stack slot. One of 16 also makes it start at an even integer register. */
+/**
+ * Returns the alignment of an argument's stack slot. An alignment of 16 also makes it start at an even integer
+ * register.
+ */
 function slotAlignment(type: Type): number {
   const natural = type.as(cir.RecordType)?.memberAlignment ?? cir.alignmentOf(type);
   return natural < 16 ? 8 : 16;
 }
 
-/** A result is passed as a first argument is, but that a large one goes to memory of the caller's. */
+/**
+ * Returns how an argument is passed. A result is passed in the same way, except that a large one goes to the caller's
+ * memory.
+ */
 const argumentPassing = remembering((type): Passing => {
   const size = cir.sizeOf(type);
   const isComposite = cir.isAggregate(type) || type.is(cir.ComplexType);

@@ -37,9 +37,15 @@ const predicates: Record<cir.CompareKind, Predicates> = {
   ne: ["ne", "ne", "une"],
 };
 
+/** Returns a binary op's definition, typed by the fields that all binary ops share. */
+export function binaryOp(name: BinaryName): llvm.BinaryOp {
+  return llvm.binary[name];
+}
+
 function resizeOp(from: Type, to: Type, signed: boolean): llvm.CastOp | undefined {
   if (from === to) return undefined;
-  return widthOf(to) < widthOf(from) ? llvm.casts.trunc : signed ? llvm.casts.sext : llvm.casts.zext;
+  if (widthOf(to) < widthOf(from)) return llvm.casts.trunc;
+  return signed ? llvm.casts.sext : llvm.casts.zext;
 }
 
 /** Converts an integer to a builtin type. */
@@ -67,7 +73,8 @@ function lowerCast(op: OpOf<typeof cir.CastOp>, lowering: Lowering): void {
     case "bool_to_int":
       return cast(resizeOp(from, to, signed));
     case "floating":
-      return cast(from === to ? undefined : widthOf(to) < widthOf(from) ? llvm.casts.fptrunc : llvm.casts.fpext);
+      if (from === to) return cast(undefined);
+      return cast(widthOf(to) < widthOf(from) ? llvm.casts.fptrunc : llvm.casts.fpext);
     case "int_to_float":
     case "bool_to_float":
       return cast(signed ? llvm.casts.sitofp : llvm.casts.uitofp);
@@ -96,16 +103,18 @@ function isFusable({ fields: { kind, lhs, rhs }, result }: OpOf<typeof cir.BinOp
 
 function lowerBinary(op: OpOf<typeof cir.BinOp>, lowering: Lowering): void {
   const { kind, lhs, rhs, no_signed_wrap } = op.fields;
-  const column = cir.floatFormat(lhs.type) ? 2 : cir.isSigned(lhs.type) ? 0 : 1;
-  const name = binaryOps[kind][column];
+  const [signed, unsigned, float] = binaryOps[kind];
+  const isFloat = cir.floatFormat(lhs.type) !== undefined;
+  const integer = cir.isSigned(lhs.type) ? signed : unsigned;
+  const name = isFloat ? float : integer;
   if (!name) return lowering.error(op, `'${kind}' does not apply to floating-point values`);
   const fields = {
     lhs,
     rhs,
     overflowFlags: no_signed_wrap && lowering.liberties.noSignedWrap ? NSW : undefined,
-    fastmathFlags: column === 2 && lowering.liberties.contraction && isFusable(op) ? CONTRACT : undefined,
+    fastmathFlags: isFloat && lowering.liberties.contraction && isFusable(op) ? CONTRACT : undefined,
   };
-  lowering.become(op, llvm.binary[name] as llvm.BinaryOp, fields);
+  lowering.become(op, binaryOp(name), fields);
 }
 
 function lowerUnary(op: OpOf<typeof cir.UnaryOp>, lowering: Lowering): void {
@@ -127,9 +136,10 @@ export function arithmeticRules(): Rule[] {
     rule(cir.UnaryOp, lowerUnary),
     rule(cir.ShiftOp, (op, lowering) => {
       const { direction, value, amount } = op.fields;
-      const name = direction === "left" ? "shl" : cir.isSigned(value.type) ? "ashr" : "lshr";
+      const rightShift = cir.isSigned(value.type) ? "ashr" : "lshr";
+      const name = direction === "left" ? "shl" : rightShift;
       const rhs = resize(lowering.builder, amount, valueType(value.type), false);
-      lowering.become(op, llvm.binary[name] as llvm.BinaryOp, { lhs: value, rhs });
+      lowering.become(op, binaryOp(name), { lhs: value, rhs });
     }),
     rule(cir.CmpOp, (op, lowering) => {
       const { kind, lhs, rhs } = op.fields;

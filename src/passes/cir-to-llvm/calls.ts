@@ -9,7 +9,7 @@ import type { Lowering } from "./lowering.ts";
 import { gather, joinPieces, reload, signatureOf, spill, splitPieces, takeApart } from "./signature.ts";
 import type { CirSignature, Signature } from "./signature.ts";
 
-/** Memory for an argument, which is aligned to at least 8 bytes and which the callee may change. */
+/** Copies an argument to memory that is aligned to at least 8 bytes and that the callee may change. */
 function ownCopy(lowering: Lowering, value: Value): Value {
   if (!cir.isAggregate(value.type)) return spill(lowering, value);
   const copy = lowering.temporary(value.type);

@@ -6,6 +6,7 @@ import type { OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { Block, type Value } from "../../ir/operation.ts";
 import { f128, f32, f64, f80 } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { CONTRACT } from "./arithmetic.ts";
 import { callWithConvention } from "./calls.ts";
 import { withInfinities, type Pair, type Parts } from "./infinities.ts";
@@ -59,16 +60,18 @@ function scaledQuotient(builder: Builder, { add, sub, mul, div }: Arithmetic, [a
 function lowerProduct(op: OpOf<typeof cir.ComplexMulOp>, lowering: Lowering, divides: boolean): Value {
   const { builder } = lowering;
   const { lhs, rhs, range } = op.fields;
-  const element = lhs.type.as(cir.ComplexType)!;
+  const element = lhs.type.cast(cir.ComplexType);
   const part = (container: Value, at: bigint): Value =>
     builder.value(llvm.ExtractValueOp, { container, position: [at] }, element);
   const parts: Parts = [part(lhs, 0n), part(lhs, 1n), part(rhs, 0n), part(rhs, 1n)];
   const arithmetic = arithmeticOn(lowering, element);
   const mode = range === "full" ? modes.get(valueType(element)) : undefined;
-  const callRuntime = (name: string): Value =>
-    callWithConvention(lowering, parts, { result: lhs.type }, ({ result, operands }) =>
+  const callRuntime = (name: string): Value => {
+    const value = callWithConvention(lowering, parts, { result: lhs.type }, ({ result, operands }) =>
       lowering.callLibrary(`__${name}${mode}c3`, result, operands),
-    )!;
+    );
+    return known(value, "the result of a complex routine");
+  };
   const inline = (plain: Pair): Value => {
     const recovers = range === "improved" && cir.floatFormat(element);
     return llvm.aggregate(builder, recovers ? withInfinities(builder, parts, plain, divides) : plain, lhs.type);

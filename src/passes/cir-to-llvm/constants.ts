@@ -6,6 +6,7 @@ import type { Attribute, Type } from "../../ir/entity.ts";
 import { floatLiteral } from "../../ir/literals.ts";
 import type { Value } from "../../ir/operation.ts";
 import { FloatType, i1, i8, integer, IntegerType, TensorType, widthOf } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import type { Lowering } from "./lowering.ts";
 
 /** LLVM copies an aggregate for each `insertvalue`, so none has more parts inserted than this. */
@@ -14,9 +15,9 @@ const MOST_INSERTIONS = 64;
 const SMALL = 4096;
 
 export interface Initializer {
-  /** It has the size of the CIR type, but may have another shape. */
+  /** This type has the size of the CIR type, but may have another shape. */
   readonly type: Type;
-  /** Set if an attribute can hold it. */
+  /** The constant as an attribute, if an attribute can hold it. */
   readonly value?: Attribute;
   build(): Value;
 }
@@ -29,10 +30,14 @@ interface Leaf {
   readonly path: readonly bigint[] | undefined;
 }
 
-/** The bits of a float that no double holds. `mlir-opt` would print it in decimal, and MLIR reads that as a double. */
+/**
+ * Returns the bits of a float that no double can hold. `mlir-opt` would print such a float in decimal, and MLIR reads
+ * that as a double.
+ */
 function wideBits(constant: Attribute): bigint | undefined {
-  const { value, type } = constant.as(cir.FloatAttr) ?? {};
-  return typeof value === "string" && cir.sizeOf(type!) > 8 ? BigInt(value) : undefined;
+  if (!constant.is(cir.FloatAttr)) return undefined;
+  const { value, type } = constant.params;
+  return typeof value === "string" && cir.sizeOf(type) > 8 ? BigInt(value) : undefined;
 }
 
 export function numberAttribute(constant: Attribute, type: Type): Attribute | undefined {
@@ -52,7 +57,7 @@ export function scalarConstant(constant: Attribute, type: Type, lowering: Loweri
     return builder.value(llvm.casts.bitcast, { arg: llvm.constant(builder, bits, integer(widthOf(type))) }, type);
   }
   if (constant.is(cir.ComplexAttr)) {
-    const element = llvm.memberType(type, [0])!;
+    const element = known(llvm.memberType(type, [0]), "the element of a complex type");
     const parts = constant.params.value.map((part) => scalarConstant(part, element, lowering));
     return llvm.aggregate(builder, parts, type);
   }
@@ -79,7 +84,7 @@ function leavesOf(root: Attribute): Leaf[] {
   const leaves: Leaf[] = [];
   const visit = (constant: Attribute, offset: number, path: Leaf["path"]): void => {
     if (constant.kind === cir.ZeroAttr) return;
-    const type = cir.constantType(constant)!;
+    const type = cir.typeOfConstant(constant);
     const items = (constant.as(cir.ConstArrayAttr) ?? constant.as(cir.ConstRecordAttr))?.value;
     if (typeof items !== "object") return void leaves.push({ constant, type: cir.memoryType(type), offset, path });
     const array = type.as(cir.ArrayType);
@@ -95,7 +100,8 @@ function leavesOf(root: Attribute): Leaf[] {
 }
 
 function stringIn({ constant }: Leaf): string | undefined {
-  return constant.as(cir.ConstArrayAttr)?.value as string | undefined;
+  const value = constant.as(cir.ConstArrayAttr)?.value;
+  return typeof value === "string" ? value : undefined;
 }
 
 function fromAttribute(value: Attribute, type: Type, { builder }: Lowering): Initializer {
@@ -110,24 +116,32 @@ function fromLeaf(leaf: Leaf, lowering: Lowering, type = leaf.type): Initializer
   return { type, build: () => scalarConstant(leaf.constant, type, lowering) };
 }
 
+function hasPath(leaf: Leaf): leaf is Leaf & { readonly path: readonly bigint[] } {
+  return leaf.path !== undefined;
+}
+
 function isNumber({ constant }: Leaf): boolean {
   return constant.kind === cir.FloatAttr
     ? wideBits(constant) === undefined
     : constant.kind === cir.IntAttr || constant.kind === cir.BoolAttr;
 }
 
-/** An array of numbers, of any rank, that starts at `origin`. */
+/** Returns a number as it is written in a dense attribute. */
+function denseItem(constant: Attribute, element: Type): string {
+  if (constant.is(cir.IntAttr)) return String(constant.params.value);
+  if (constant.is(cir.BoolAttr)) return constant.params.value ? "1" : "0";
+  const { value } = constant.cast(cir.FloatAttr);
+  return typeof value === "number" ? floatLiteral(value, element) : value;
+}
+
+/** Makes the initializer of an array of numbers, of any rank, that starts at the offset `origin`. */
 function dense(leaves: readonly Leaf[], origin: number, type: Type, lowering: Lowering): Initializer {
   const shape: number[] = [];
   let element = type;
   for (; element.is(llvm.ArrayType); element = element.params.element) shape.push(element.params.count);
   const size = llvm.sizeOf(element);
   let items = new Array<string>(llvm.sizeOf(type) / size).fill(element.kind === FloatType ? "0.0" : "0");
-  for (const { constant, offset } of leaves) {
-    const { value } = constant.params as { value: bigint | boolean | number | string };
-    const text = typeof value === "number" ? floatLiteral(value, element) : typeof value === "boolean" ? +value : value;
-    items[(offset - origin) / size] = String(text);
-  }
+  for (const { constant, offset } of leaves) items[(offset - origin) / size] = denseItem(constant, element);
   for (const count of shape.toReversed()) items = chunks(items, count).map((row) => `[${row.join(", ")}]`);
   const value = DenseElementsAttr.get({ literal: items[0], type: TensorType.get({ shape, element }) });
   return fromAttribute(value, type, lowering);
@@ -137,7 +151,7 @@ function chunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
-/** Zero, but for some parts. */
+/** Makes an initializer that is zero except for the given parts. */
 function inserted(
   type: Type,
   parts: readonly (readonly [readonly bigint[], Initializer])[],
@@ -151,7 +165,10 @@ function inserted(
   return { type, build, value: parts.length === 0 ? llvm.ZeroAttr.get(null) : undefined };
 }
 
-/** Packed structs of the runs of numbers, the other leaves, and the gaps between them. Names keep their text short. */
+/**
+ * Makes an initializer of packed structs, whose members are the runs of numbers, the other leaves and the gaps between
+ * them. The structs are named, which keeps their text short.
+ */
 function segmented(leaves: readonly Leaf[], size: number, lowering: Lowering): Initializer {
   let parts: Initializer[] = [];
   let end = 0;
@@ -189,7 +206,7 @@ function segmented(leaves: readonly Leaf[], size: number, lowering: Lowering): I
 }
 
 export function initializerOf(constant: Attribute, lowering: Lowering): Initializer {
-  const type = cir.memoryType(cir.constantType(constant)!);
+  const type = cir.memoryType(cir.typeOfConstant(constant));
   const leaves = leavesOf(constant);
   if (leaves.length === 0) return inserted(type, [], lowering);
   const size = llvm.sizeOf(type);
@@ -201,10 +218,10 @@ export function initializerOf(constant: Attribute, lowering: Lowering): Initiali
   if ((element.kind === IntegerType || element.kind === FloatType) && leaves.every(isNumber)) {
     return dense(leaves, 0, type, lowering);
   }
-  if (leaves.length > MOST_INSERTIONS || leaves.some(({ path }) => !path)) return segmented(leaves, size, lowering);
+  if (leaves.length > MOST_INSERTIONS || !leaves.every(hasPath)) return segmented(leaves, size, lowering);
   return inserted(
     type,
-    leaves.map((leaf) => [leaf.path!, fromLeaf(leaf, lowering)]),
+    leaves.map((leaf) => [leaf.path, fromLeaf(leaf, lowering)]),
     lowering,
   );
 }

@@ -26,7 +26,7 @@ function lowerChoice(op: Operation, lowering: Lowering): void {
   lowering.replace(op, ...merge.arguments);
 }
 
-/** The regions are in the order in which they first run. */
+/** Lowers a loop of any kind. Its regions are listed in the order in which they first run. */
 function lowerLoop(op: Operation, lowering: Lowering): void {
   const { regions, definition } = op;
   const blocks = regions.map(() => new Block());
@@ -53,8 +53,8 @@ function lowerSwitch(op: OpOf<typeof cir.SwitchOp>, lowering: Lowering): void {
   const ranges: { low: bigint; high: bigint; block: Block }[] = [];
   let otherwise = end;
   const addCase = (label: Operation, block: Block): void => {
-    const { kind, value } = (label as OpOf<typeof cir.CaseOp>).fields;
-    const values = value.map((each) => each.as(cir.IntAttr)!.value);
+    const { kind, value } = label.cast(cir.CaseOp).fields;
+    const values = value.map((each) => each.cast(cir.IntAttr).value);
     const list = (each: bigint): unknown => cases.push({ value: BigInt.asIntN(widthOf(type), each), block });
     if (kind === "default") otherwise = block;
     else if (kind !== "range") values.forEach(list);

@@ -8,7 +8,7 @@ import { rule, type Lowering, type Rule } from "./lowering.ts";
 
 const PERSONALITY = "__gxx_personality_v0";
 
-/** An exception, and the number of the type that catches it. */
+/** The type of a landing pad's result: the exception, and the selector of the type that catches it. */
 const inFlight = (): Type => llvm.structType([llvm.ptr, i32]);
 
 function usePersonality({ function: owner, module, symbols }: Lowering): void {

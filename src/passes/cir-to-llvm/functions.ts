@@ -43,7 +43,7 @@ function emitReturn(lowering: Lowering, entry: Block, { returned, result }: Sign
 function lowerFunction(op: OpOf<typeof cir.FuncOp>, lowering: Lowering): void {
   const { fields } = op;
   const { sym_name, inline_kind } = fields;
-  const { inputs, result, variadic } = fields.function_type.as(cir.FunctionType)!;
+  const { inputs, result, variadic } = fields.function_type.cast(cir.FunctionType);
   const signature = signatureOf(lowering.convention, {
     inputs,
     result,
@@ -89,7 +89,8 @@ export function functionRules(): Rule[] {
     rule(cir.FuncOp, lowerFunction),
     rule(cir.CallOp, lowerCall),
     rule(cir.ReturnOp, (op, lowering) => {
-      if (lowering.builder.block.region!.owner!.has("function")) lowering.function!.emitReturn(op.fields.input);
+      const owner = lowering.builder.block.parentOp.has("function") ? lowering.function : undefined;
+      if (owner) owner.emitReturn(op.fields.input);
       else lowering.error(op, "this 'return' leaves an OpenACC construct");
       op.erase();
     }),

@@ -5,6 +5,7 @@ import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
 import { Region } from "../../ir/operation.ts";
+import { known } from "../../source/invariant.ts";
 import { initializerOf, numberAttribute, scalarConstant } from "./constants.ts";
 import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
 
@@ -14,11 +15,12 @@ export function linkageOf(linkage: cir.Linkage): llvm.Linkage {
 
 export function lowerAlias(op: OpOf<typeof cir.FuncOp | typeof cir.GlobalOp>, type: Type, lowering: Lowering): void {
   const { builder } = lowering;
-  const { sym_name, linkage, aliasee, global_visibility: visibility_ } = op.fields;
+  const { sym_name, linkage, global_visibility: visibility_ } = op.fields;
+  const global_name = known(op.fields.aliasee, "the target of an alias");
   const alias = builder.create(llvm.AliasOp, { sym_name, linkage: linkageOf(linkage), visibility_, alias_type: type });
   lowering.symbols.set(sym_name, alias.untyped);
   builder.fill(alias.regions[0], [], () => {
-    builder.create(llvm.ReturnOp, { arg: builder.value(llvm.AddressOfOp, { global_name: aliasee! }) });
+    builder.create(llvm.ReturnOp, { arg: builder.value(llvm.AddressOfOp, { global_name }) });
   });
 }
 
@@ -66,7 +68,10 @@ const numbers = new Map<Attribute, Attribute | undefined>();
 function lowerConstant(op: OpOf<typeof cir.ConstOp>, lowering: Lowering): void {
   const { type } = op.result;
   let value = numbers.get(op.fields.value);
-  if (!value) numbers.set(op.fields.value, (value = numberAttribute(op.fields.value, valueType(type))));
+  if (!value) {
+    value = numberAttribute(op.fields.value, valueType(type));
+    numbers.set(op.fields.value, value);
+  }
   if (value) return lowering.become(op, llvm.ConstantOp, { value });
   if (!cir.isAggregate(type)) return lowering.replace(op, scalarConstant(op.fields.value, valueType(type), lowering));
   const addr = lowering.temporary(type);

@@ -54,7 +54,7 @@ class Floats {
     return values.map((x) => this.isInfinite(x)).reduce((a, b) => this.logic("or", a, b));
   }
 
-  /** One for an infinity and zero for anything else, with its sign. */
+  /** Returns one for an infinity and zero for anything else, with the sign of `x`. */
   direction(x: Value): Value {
     return this.withSign(this.select(this.isInfinite(x), this.number(1), this.number(0)), x);
   }
@@ -102,7 +102,7 @@ function recoverQuotient(m: Floats, [a, b, c, d]: Parts, plain: Pair): Pair {
   return m.choose(isByZero, byZero, otherwise);
 }
 
-/** `plain` is what the usual formula gave. This calls nothing, so that it can run on a device. */
+/** Corrects `plain`, the result of the usual formula. The code calls no function, so that it can run on a device. */
 export function withInfinities(builder: Builder, parts: Parts, plain: Pair, divides: boolean): Pair {
   const type = valueType(plain[0].type);
   const m = new Floats(builder, type);

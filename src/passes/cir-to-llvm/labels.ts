@@ -1,8 +1,10 @@
 /** The blocks that `cir.label`s become, and their addresses. */
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
+import { spanOf } from "../../ir/module.ts";
 import { Block, type Location } from "../../ir/operation.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { remembered } from "../../source/maps.ts";
 
 export class Labels {
   private readonly blocks = new Map<string, Block>();
@@ -10,23 +12,19 @@ export class Labels {
   private readonly jumps: { from: Block; to: Block; location: Location }[] = [];
 
   block(functionName: string, label: string): Block {
-    const key = `${functionName}\0${label}`;
-    let block = this.blocks.get(key);
-    if (!block) this.blocks.set(key, (block = new Block()));
-    return block;
+    return remembered(this.blocks, `${functionName}\0${label}`, () => new Block());
   }
 
-  /** The block of a label that the builder is about to jump to. */
+  /** Returns the block of a label that the builder is about to jump to, and records the jump for `finish` to check. */
   target(functionName: string, label: string, { block: from, location }: Builder): Block {
     const to = this.block(functionName, label);
-    this.jumps.push({ from, to, location: location! });
+    this.jumps.push({ from, to, location: location ?? spanOf(from.parentOp) });
     return to;
   }
 
   tag(functionName: string, label: string): number {
     const block = this.block(functionName, label);
-    if (!this.tags.has(block)) this.tags.set(block, this.tags.size);
-    return this.tags.get(block)!;
+    return remembered(this.tags, block, () => this.tags.size);
   }
 
   finish(diagnostics: Diagnostics): void {

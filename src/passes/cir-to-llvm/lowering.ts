@@ -6,30 +6,32 @@ import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { asVarType } from "../../hosts/flat-storage.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { OpDefinition } from "../../ir/definition.ts";
+import type { Fields, OpDefinition } from "../../ir/definition.ts";
 import { Type } from "../../ir/entity.ts";
-import { symbolsOf } from "../../ir/module.ts";
+import { spanOf, symbolsOf } from "../../ir/module.ts";
 import { Block, type Operation, type Region, type Value } from "../../ir/operation.ts";
 import { Prologue } from "../../ir/prologue.ts";
 import { i1 } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import type { Convention } from "./convention.ts";
 import { Labels } from "./labels.ts";
 
 type Lower<F> = (op: Operation<F>, lowering: Lowering) => void;
-export type Rule = readonly [definition: unknown, lower: Lower<never>];
-export type Rules = ReadonlyMap<unknown, Lower<never>>;
+export type Rule = readonly [definition: unknown, lower: Lower<Fields>];
+export type Rules = ReadonlyMap<unknown, Lower<Fields>>;
 
 export function rule<F>(definition: OpDefinition<F, unknown>, lower: Lower<NoInfer<F>>): Rule {
-  return [definition, lower as Lower<never>];
+  return [definition, (op, lowering) => lower(op.cast(definition), lowering)];
 }
 
-/** The type of an SSA value. That of an array or record is the address of a copy that nothing else writes. */
+/** Converts the type of an SSA value. An array or a record becomes the address of a copy that nothing else writes. */
 export function valueType(type: Type): Type {
-  return type === cir.bool ? i1 : cir.isAggregate(type) ? llvm.ptr : cir.memoryType(type);
+  if (type === cir.bool) return i1;
+  return cir.isAggregate(type) ? llvm.ptr : cir.memoryType(type);
 }
 
-/** Where the terminators of CIR's regions lead. */
+/** The blocks that the terminators of CIR's regions branch to. */
 export interface Exits {
   readonly yield?: Block;
   readonly break?: Block;
@@ -45,13 +47,13 @@ interface Frame {
   one?: Value;
 }
 
-/** What `cir.return` needs of its function. */
+/** The part of a function's state that `cir.return` needs. */
 export interface FunctionContext {
   readonly name: string;
   emitReturn(value: Value | undefined): void;
 }
 
-/** What LLVM may assume or do. */
+/** The assumptions and transformations that the options allow LLVM. */
 export interface Liberties {
   readonly strictAliasing: boolean;
   readonly contraction: boolean;
@@ -67,7 +69,7 @@ export class Lowering {
   readonly structors = { ctors: new Map<string, number>(), dtors: new Map<string, number>() };
   /** The CIR type of each function, which outlives its conversion. */
   readonly prototypes = new Map<string, cir.Prototype>();
-  /** MLIR calls these only through their addresses. */
+  /** The functions that are aliases. MLIR can call an alias only through its address. */
   readonly aliases = new Set<string>();
   segmentCount = 0;
   exits: Exits = {};
@@ -101,7 +103,7 @@ export class Lowering {
     this.labels.finish(this.diagnostics);
     for (const [value, first] of this.replacements) {
       let replacement = first;
-      for (let next; (next = this.replacements.get(replacement));) replacement = next;
+      for (let next = this.replacements.get(first); next; next = this.replacements.get(next)) replacement = next;
       while (value.firstUse) value.firstUse.set(replacement);
     }
     this.module.walk((op) => {
@@ -137,7 +139,7 @@ export class Lowering {
     this.exits = { ...outer, ...exits };
     region.blocks = [];
     if (blocks.length > 0) this.lowerOps(blocks[0]);
-    else this.jump(exits.yield!);
+    else this.jump(known(exits.yield, "the block after an empty region"));
     if (blocks.length > 1) this.lowerBlocks(blocks.slice(1));
     this.exits = outer;
   }
@@ -151,14 +153,18 @@ export class Lowering {
 
   private lowerOps(block: Block, prologue?: () => void): void {
     let op = block.first;
-    block.first = block.last = undefined;
+    block.first = undefined;
+    block.last = undefined;
     prologue?.();
     while (op) {
-      const next: Operation | undefined = (this.upcoming = op.next);
-      op.block = op.previous = op.next = undefined;
+      const next: Operation | undefined = op.next;
+      this.upcoming = next;
+      op.block = undefined;
+      op.previous = undefined;
+      op.next = undefined;
       this.builder.location = op.location;
       const lower = this.rules.get(op.definition);
-      if (lower) lower(op as Operation<never>, this);
+      if (lower) lower(op, this);
       else this.keep(op);
       op = next;
     }
@@ -168,11 +174,11 @@ export class Lowering {
   keep(op: Operation): void {
     const { dialect } = op.definition;
     if (dialect === "cir") this.error(op, `'${op.name}' cannot be converted`);
-    const fields = op.fields as Record<string, unknown>;
     for (const { name } of op.definition.properties) {
-      const value = fields[name];
-      if (value instanceof Type)
-        fields[name] = name === "varType" ? asVarType(cir.memoryType(value)) : cir.memoryType(value);
+      const value = op.fields[name];
+      if (!(value instanceof Type)) continue;
+      const type = cir.memoryType(value);
+      op.set({ [name]: name === "varType" ? asVarType(type) : type });
     }
     this.builder.insert(op);
     const ownsFrame = op.has("isolated") || (dialect === "acc" && !op.has("atomic"));
@@ -194,9 +200,9 @@ export class Lowering {
     this.replacements.set(value, replacement);
   }
 
-  /** Goes on in a new block. */
+  /** Appends a block to the current region and moves the builder there. */
   start(block = new Block()): Block {
-    this.builder.moveTo(this.builder.block.region!.append(block));
+    this.builder.moveTo(this.builder.block.parentRegion.append(block));
     return block;
   }
 
@@ -204,7 +210,7 @@ export class Lowering {
     this.builder.create(llvm.BrOp, { dest, destOperands });
   }
 
-  /** Falls into a new block. */
+  /** Branches to a new block and moves the builder there. */
   enter(block: Block): void {
     this.jump(block);
     this.start(block);
@@ -219,7 +225,7 @@ export class Lowering {
     });
   }
 
-  /** Stack memory for a value of a CIR type. */
+  /** Allocates stack memory for a value of a CIR type. */
   temporary(type: Type): Value {
     const fields = { elem_type: cir.memoryType(type), alignment: Math.max(cir.alignmentOf(type), 8) };
     return this.reserve((arraySize) => this.builder.value(llvm.AllocaOp, { arraySize, ...fields }));
@@ -241,7 +247,7 @@ export class Lowering {
     this.atEnd.push(() => {
       const existing = this.symbols.get(name);
       const value = llvm.callLibrary(Builder.before(call), this.module, existing, [name, type], values);
-      if (!existing) this.symbols.set(name, this.module.body.last!);
+      if (!existing) this.symbols.set(name, this.module.body.lastOp);
       if (value) this.substitute(call.result, value);
       call.erase();
     });
@@ -249,6 +255,6 @@ export class Lowering {
   }
 
   error<F>(op: Operation<F>, message: string): void {
-    this.diagnostics.error("invalid-ir", (op.location ?? this.module.location)!, message);
+    this.diagnostics.error("invalid-ir", op.location ?? spanOf(this.module), message);
   }
 }

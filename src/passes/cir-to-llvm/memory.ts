@@ -10,17 +10,18 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import { int64 } from "../../ir/properties.ts";
 import { i1, i64, i8, widthOf } from "../../ir/types.ts";
 import { accessTags } from "./aliasing.ts";
-import { resize } from "./arithmetic.ts";
+import { binaryOp, resize } from "./arithmetic.ts";
 import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
 
 type Access = OpOf<typeof cir.LoadOp | typeof cir.StoreOp>["fields"];
 type MemoryOrder = NonNullable<Access["mem_order"]>;
 
-/** How far to look for the use of a loaded record. */
+/** The number of ops that are searched for the use of a loaded record. */
 const LOOK_AHEAD = 32;
 
 function orderingOf(order: MemoryOrder): llvm.Ordering {
-  return order === "relaxed" ? "monotonic" : order === "consume" ? "acquire" : order;
+  if (order === "relaxed") return "monotonic";
+  return order === "consume" ? "acquire" : order;
 }
 
 function lowerAlloca(op: OpOf<typeof cir.AllocaOp>, lowering: Lowering): void {
@@ -70,7 +71,7 @@ function lowerLoad(op: OpOf<typeof cir.LoadOp>, lowering: Lowering): void {
   lowering.become(op, llvm.casts.trunc, { arg: lowering.builder.value(llvm.LoadOp, fields, i8) });
 }
 
-/** An array of bytes may be the storage of any object that fits. */
+/** Whether a type may hold a pointer. An array of bytes may, since it can be the storage of any object that fits. */
 function mayHoldPointer(type: Type): boolean {
   if (type.is(cir.RecordType)) return type.params.members?.some(mayHoldPointer) ?? true;
   if (!type.is(cir.ArrayType)) return type.is(cir.PointerType);
@@ -103,10 +104,10 @@ function lowerStore(op: OpOf<typeof cir.StoreOp>, lowering: Lowering): void {
 
 function withConstant(builder: Builder, name: keyof typeof llvm.binary, lhs: Value, number: bigint | number): Value {
   const rhs = llvm.constant(builder, number, lhs.type);
-  return builder.value(llvm.binary[name] as llvm.BinaryOp, { lhs, rhs });
+  return builder.value(binaryOp(name), { lhs, rhs });
 }
 
-/** The value of a bit-field, from its storage. */
+/** Extracts the value of a bit-field from its storage unit. */
 function extractBits(builder: Builder, storage: Value, { size, offset, signed }: cir.BitField, type: Type): Value {
   const width = widthOf(storage.type);
   const top = withConstant(builder, "shl", storage, width - size - offset);
@@ -139,7 +140,7 @@ function addressRules(): Rule[] {
     rule(cir.GetMemberOp, (op, lowering) => {
       const { addr: base, index } = op.fields;
       const record = cir.targetOf(base.type);
-      if (record.as(cir.RecordType)!.tag === "union") return lowering.replace(op, base);
+      if (record.cast(cir.RecordType).tag === "union") return lowering.replace(op, base);
       const elem_type = cir.memoryType(record);
       lowering.become(op, llvm.GepOp, { base, rawConstantIndices: [0, index], elem_type, noWrapFlags: llvm.INBOUNDS });
     }),

@@ -15,9 +15,9 @@ import { valueType, type Lowering } from "./lowering.ts";
 type Entries = readonly NamedAttribute[];
 
 export interface Signature {
-  /** One for each CIR input. */
+  /** The passing of each CIR input. */
   readonly passings: readonly Passing[];
-  /** Undefined if LLVM's function gives no result of any kind. */
+  /** The passing of the result, or undefined if the function has none or its caller passes the address as `sret`. */
   readonly returned: Passing | undefined;
   readonly inputs: readonly Type[];
   readonly result: Type;
@@ -95,7 +95,7 @@ export function signatureOf(convention: Convention, written: CirSignature): Sign
   };
 }
 
-/** The address of a record, array or complex value. */
+/** Returns the address of a record, array or complex value, after storing the value if it is not in memory. */
 export function spill(lowering: Lowering, value: Value): Value {
   if (cir.isAggregate(value.type)) return value;
   const addr = lowering.temporary(value.type);
@@ -103,7 +103,7 @@ export function spill(lowering: Lowering, value: Value): Value {
   return addr;
 }
 
-/** The value of a CIR type that lies in memory which nothing will write. */
+/** Returns the value of a CIR type that lies in memory which nothing will write. */
 export function reload({ builder }: Lowering, addr: Value, type: Type): Value {
   return cir.isAggregate(type) ? addr : builder.value(llvm.LoadOp, { addr }, valueType(type));
 }

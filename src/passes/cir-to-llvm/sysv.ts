@@ -4,6 +4,7 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import { Block, type Value } from "../../ir/operation.ts";
 import { f16, f32, f64, f80, i32, i8, integer, VectorType } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { IN_MEMORY, remembering, type Convention, type Passing, type Piece } from "./convention.ts";
 import type { Lowering } from "./lowering.ts";
 import { gather, reload, takeFromStack } from "./signature.ts";
@@ -20,7 +21,19 @@ function merge(a: Class, b: Class): Class {
   return a.startsWith("x87") || b.startsWith("x87") ? "memory" : "sse";
 }
 
-/** The classes of the two eightbytes of a type of at most 16 bytes, and which of them hold a `double`. */
+/** Returns the class of the first eightbyte of a scalar or a vector. */
+function scalarClass(format: Type | undefined, isWideVector: boolean): Class {
+  if (format === f80) return "x87";
+  return format || isWideVector ? "sse" : "integer";
+}
+
+/** Returns the class of the second eightbyte of a scalar or a vector of 16 bytes. */
+function upperClass(low: Class): Class {
+  if (low === "x87") return "x87-up";
+  return low === "sse" ? "sse-up" : low;
+}
+
+/** Classifies the two eightbytes of a type of at most 16 bytes, and says which of them hold a `double`. */
 function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
   const classes: Class[] = ["none", "none"];
   const doubles = [false, false];
@@ -30,7 +43,8 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
     if (offset % cir.alignmentOf(type) !== 0) classes[0] = "memory";
     const isVector = type.as(cir.RecordType)?.isVector === true;
     if (type.is(cir.RecordType) && !isVector) {
-      return type.params.members!.forEach((member, at) => visit(member, offset + cir.memberOffset(type, at)));
+      const members = known(type.params.members, "the body of a record that is passed");
+      return members.forEach((member, at) => visit(member, offset + cir.memberOffset(type, at)));
     }
     const element = type.as(cir.ArrayType)?.element ?? type.as(cir.ComplexType);
     if (element) {
@@ -38,11 +52,11 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
       return;
     }
     const format = cir.floatFormat(type);
-    const low: Class = format === f80 ? "x87" : format || (isVector && size >= 8) ? "sse" : "integer";
+    const low = scalarClass(format, isVector && size >= 8);
     if (classes[0] === "memory") return;
     classes[offset >> 3] = merge(classes[offset >> 3], low);
     doubles[offset >> 3] ||= format === f64 || isVector;
-    if (size === 16) classes[1] = merge(classes[1], low === "x87" ? "x87-up" : low === "sse" ? "sse-up" : low);
+    if (size === 16) classes[1] = merge(classes[1], upperClass(low));
   };
   visit(whole, 0);
   return { classes, doubles };
@@ -50,7 +64,8 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
 
 function ssePiece(bytes: number, isDouble: boolean): Type {
   if (bytes === 8) return isDouble ? f64 : VectorType.get({ shape: [2], element: f32 });
-  return bytes === 4 ? f32 : bytes === 2 ? f16 : VectorType.get({ shape: [bytes >> 1], element: f16 });
+  if (bytes === 4) return f32;
+  return bytes === 2 ? f16 : VectorType.get({ shape: [bytes >> 1], element: f16 });
 }
 
 function computePassing(type: Type): Passing {
@@ -79,7 +94,7 @@ function computePassing(type: Type): Passing {
 
 const resultPassing = remembering(computePassing);
 
-/** How an argument is passed while there are registers enough. */
+/** Returns how an argument is passed while enough registers are left. */
 function argumentPassing(type: Type): Passing {
   const passing = resultPassing(type);
   return passing.kind === "pieces" && passing.pieces[0]?.bank === "x87" ? IN_MEMORY : passing;
@@ -138,7 +153,8 @@ function readVariableArgument(lowering: Lowering, list: Value, type: Type): Valu
   }
   const area = builder.value(llvm.LoadOp, { addr: llvm.gep(builder, list, i8, [REGISTER_AREA], true) }, llvm.ptr);
   const values = pieces.map((piece) => {
-    const bank = piece.bank as keyof typeof banks;
+    const { bank } = piece;
+    if (bank === "x87") throw new Error("an x87 argument is never in a register");
     const [addr, lhs] = cursorOf(bank);
     const value = builder.value(llvm.binary.add, { lhs, rhs: llvm.constant(builder, banks[bank].slot, i32) });
     builder.create(llvm.StoreOp, { value, addr });
