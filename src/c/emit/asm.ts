@@ -3,8 +3,9 @@ import * as cir from "../../dialects/cir/index.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { CpuTarget } from "../../source/cpu-targets.ts";
 import type { AsmOperand, AsmStmt } from "../model/statements.ts";
+import { emitAddress, load, store, type Place } from "./access.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
-import { emitAddress, emitPlace, load, store, type Place } from "./places.ts";
+import { emitPlace } from "./places.ts";
 import { isAggregate } from "./types.ts";
 import { emitValue } from "./values.ts";
 
@@ -12,6 +13,9 @@ type Syntax = CpuTarget["assembly"];
 
 /** The constraints that LLVM spells otherwise than GCC on every target. */
 const letters: Readonly<Record<string, string>> = { g: "imr", ",": "|" };
+
+/** LLVM's spellings of the marks that choose among assembler dialects. */
+const dialectMarks: Readonly<Record<string, string>> = { "{": "$(", "|": "$|", "}": "$)" };
 
 function positionOf(statement: AsmStmt, name: string): number {
   const position = [...statement.outputs, ...statement.inputs].findIndex((operand) => operand.name === name);
@@ -25,7 +29,7 @@ function templateOf(statement: AsmStmt, { hasDialects }: Syntax): string {
     if (match === "$") return "$$";
     if (!hasOperands) return match;
     if (match.length === 1 && !hasDialects) return match;
-    if (match.length === 1) return { "{": "$(", "|": "$|", "}": "$)" }[match]!;
+    if (match.length === 1) return dialectMarks[match];
     if (modifier === undefined) return match === "%=" ? "${:uid}" : match[1];
     return `\${${digits ?? positionOf(statement, name)}${modifier && `:${modifier}`}}`;
   });

@@ -2,22 +2,33 @@
 import * as cir from "../../dialects/cir/index.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
-import type { BuiltinExpr, Expr } from "../model/expressions.ts";
+import type { BuiltinExpr, BuiltinName, Expr } from "../model/expressions.ts";
 import { sizeOf } from "../model/layout.ts";
-import type { PointerType } from "../model/types.ts";
+import type { Place } from "./access.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
-import type { Place } from "./places.ts";
+import { targetOf } from "./types.ts";
 
 const ORDER = "seq_cst";
 
-/** The address as that of an integer. */
+type AtomicName = Extract<BuiltinName, `atomic_${string}`>;
+
+const fetchKinds = {
+  atomic_fetch_add: "add",
+  atomic_fetch_sub: "sub",
+  atomic_fetch_and: "and",
+  atomic_fetch_or: "or",
+  atomic_fetch_xor: "xor",
+  atomic_fetch_nand: "nand",
+} as const;
+
+/** Returns a place's address as a pointer to an integer of the same size. */
 function bitsAt(f: FunctionEmitter, { address, type }: Place, at: Expr): Value {
   const size = sizeOf(type);
   if (![1, 2, 4, 8, 16].includes(size)) unsupported(at, `an atomic object of ${size} bytes`);
   return cir.targetOf(address.type).is(cir.IntType) ? address : f.fit(address, cir.pointerTo(cir.int(false, 8 * size)));
 }
 
-/** The same bytes as another type. Padding becomes zero, so that equal values compare equal. */
+/** Reinterprets a value's bytes as another type. Padding becomes zero, so that equal values compare equal. */
 function reinterpret(f: FunctionEmitter, value: Value, type: IrType): Value {
   const { builder } = f;
   const isPlain = (each: IrType): boolean => each.is(cir.IntType) || each.is(cir.PointerType) || each === cir.bool;
@@ -60,7 +71,7 @@ function compareExchange(f: FunctionEmitter, ptr: Value, slot: Value, desired: (
   return success;
 }
 
-/** Gives the old value. */
+/** Updates a place in a compare-and-exchange loop, and returns the old value. */
 export function updateAtomic(f: FunctionEmitter, place: Place, compute: (old: Value) => Value, at: Expr): Value {
   const builder = f.at(at);
   const type = f.type(place.type);
@@ -76,11 +87,15 @@ export function updateAtomic(f: FunctionEmitter, place: Place, compute: (old: Va
   return reinterpret(f, builder.value(cir.LoadOp, { addr }), type);
 }
 
-export function emitAtomicBuiltin(f: FunctionEmitter, expr: BuiltinExpr, values: readonly Value[]): Value | undefined {
+export function emitAtomicBuiltin(
+  f: FunctionEmitter,
+  name: AtomicName,
+  expr: BuiltinExpr,
+  values: readonly Value[],
+): Value | undefined {
   const { builder } = f;
-  const { name } = expr;
   if (name === "atomic_fence") return void builder.create(cir.AtomicFenceOp, { ordering: ORDER });
-  const place = { address: values[0], type: (expr.arguments[0].type as PointerType).target };
+  const place = { address: values[0], type: targetOf(expr.arguments[0].type) };
   if (name === "atomic_load") return loadAtomic(f, place, expr);
   if (name === "atomic_store") return void storeAtomic(f, place, values[1], expr);
   const ptr = bitsAt(f, place, expr);
@@ -91,14 +106,12 @@ export function emitAtomicBuiltin(f: FunctionEmitter, expr: BuiltinExpr, values:
     );
   }
   const type = f.type(place.type);
-  const binop = name.slice("atomic_fetch_".length) as cir.FetchKind;
-  if (name !== "atomic_exchange" && cir.floatFormat(type)) {
-    return updateAtomic(f, place, (old) => cir.binary(builder, binop as "add" | "sub", old, values[1]), expr);
+  const binop = name === "atomic_exchange" ? undefined : fetchKinds[name];
+  if (binop && cir.floatFormat(type)) {
+    if (binop !== "add" && binop !== "sub") unsupported(expr, `an atomic '${binop}' of a floating-point object`);
+    return updateAtomic(f, place, (old) => cir.binary(builder, binop, old, values[1]), expr);
   }
   const fields = { ptr, val: reinterpret(f, values[1], cir.targetOf(ptr.type)), mem_order: ORDER } as const;
-  const old =
-    name === "atomic_exchange"
-      ? builder.value(cir.AtomicXchgOp, fields)
-      : builder.value(cir.AtomicFetchOp, { ...fields, binop });
+  const old = binop ? builder.value(cir.AtomicFetchOp, { ...fields, binop }) : builder.value(cir.AtomicXchgOp, fields);
   return reinterpret(f, old, type);
 }

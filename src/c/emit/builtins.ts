@@ -4,7 +4,8 @@ import type { Value } from "../../ir/operation.ts";
 import type { BuiltinExpr } from "../model/expressions.ts";
 import { emitAtomicBuiltin } from "./atomics.ts";
 import type { FunctionEmitter } from "./function.ts";
-import { emitValue } from "./values.ts";
+
+const overflowKinds = { add_overflow: "add", sub_overflow: "sub", mul_overflow: "mul" } as const;
 
 /** Computes in a type that holds every value of the operands and of the result, and checks that nothing is lost. */
 function emitOverflow(f: FunctionEmitter, kind: "add" | "sub" | "mul", [left, right, addr]: readonly Value[]): Value {
@@ -24,7 +25,7 @@ function emitOverflow(f: FunctionEmitter, kind: "add" | "sub" | "mul", [left, ri
 }
 
 export function emitBuiltin(f: FunctionEmitter, expr: BuiltinExpr): Value | undefined {
-  const values = expr.arguments.map((argument) => emitValue(f, argument));
+  const values = expr.arguments.map((argument) => f.value(argument));
   const builder = f.at(expr);
   const type = f.type(expr.type);
   const [first, second] = values;
@@ -55,8 +56,8 @@ export function emitBuiltin(f: FunctionEmitter, expr: BuiltinExpr): Value | unde
     case "add_overflow":
     case "sub_overflow":
     case "mul_overflow":
-      return f.fit(emitOverflow(f, name.slice(0, 3) as "add" | "sub" | "mul", values), type);
+      return f.fit(emitOverflow(f, overflowKinds[name], values), type);
     default:
-      return emitAtomicBuiltin(f, expr, values);
+      return emitAtomicBuiltin(f, name, expr, values);
   }
 }

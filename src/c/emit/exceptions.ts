@@ -1,20 +1,20 @@
 /**
- * The way that an exception takes: from a call's landing pad, through each scope around the call, to a handler or the
- * caller. A scope's part of the way is emitted once, when a call first needs it.
+ * Emits the path that an exception takes: from a call's landing pad, through each scope around the call, to a handler or
+ * the caller. A scope's part of the path is emitted once, when a call first needs it.
  */
 import * as cir from "../../dialects/cir/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { CallExpr } from "../model/expressions.ts";
 import type { Handler, TryStmt } from "../model/statements.ts";
+import { globalAddress } from "./access.ts";
+import { emitBody } from "./blocks.ts";
 import { FunctionEmitter, unsupported } from "./function.ts";
 import { goTo, type Scope } from "./jumps.ts";
-import { globalAddress } from "./places.ts";
-import { emitBody } from "./statements.ts";
 
 /** A scope at which an exception has something to do. */
 export interface Stop {
-  /** The labels of its landing pad, and of its part of the way. */
+  /** The labels of the scope's landing pad and of its part of the path. */
   pad?: string;
   entry?: string;
 }
@@ -40,17 +40,18 @@ type Stopping = Extract<Scope, { kind: "cleanup" | "guard" | "try" | "data" }>;
 const stops = (scope: Scope): scope is Stopping =>
   scope.kind === "cleanup" || scope.kind === "guard" || scope.kind === "try" || scope.kind === "data";
 
-/** The variables that hold an exception and its selector, while it is on its way. */
+/** Returns the variables that hold an exception and its selector during unwinding. */
 function slots(f: FunctionEmitter): readonly Value[] {
-  return (f.exceptionSlots ??= [
+  f.exceptionSlots ??= [
     f.allocate(cir.voidPointer, "exn.slot", undefined, false, f.outermostFrame),
     f.allocate(cir.s32i, "ehselector.slot", undefined, false, f.outermostFrame),
-  ]);
+  ];
+  return f.exceptionSlots;
 }
 
 const inFlight = (f: FunctionEmitter): Value[] => slots(f).map((addr) => f.builder.value(cir.LoadOp, { addr }));
 
-/** `emit` fills it up to the terminator, which `leave` makes. */
+/** Emits a `cir.unwind` region. `emit` creates its body, and `leave` creates its terminator. */
 function outOfLine(f: FunctionEmitter, label: string, emit: () => void, leave: () => void): void {
   const { builder } = f;
   const { location } = builder;
@@ -61,23 +62,28 @@ function outOfLine(f: FunctionEmitter, label: string, emit: () => void, leave: (
   builder.location = location;
 }
 
-/** The terminator that sends an exception to a label, or to the caller. */
+/** Emits the terminator that sends an exception to a label, or to the caller. */
 function passOn(f: FunctionEmitter, label: string | undefined): void {
   if (label !== undefined) return void f.builder.create(cir.GotoOp, { label });
   const [exception, selector] = inFlight(f);
   f.builder.create(cir.ResumeOp, { exception, selector });
 }
 
-/** Where an exception goes next from the scopes that are open. Undefined if it leaves the function. */
+/** Returns the label that an exception goes to next from the open scopes, or undefined if it leaves the function. */
 function nextEntry(f: FunctionEmitter): string | undefined {
   const { scopes } = f;
   const start = scopes.findLastIndex((scope) => stops(scope) && (scope.entry !== undefined || !("run" in scope)));
-  const known = scopes[start] as Stopping | undefined;
-  let next = known && (known.entry ??= f.unit.newLabel(`eh.${known.kind}`));
+  const base = start < 0 ? undefined : scopes[start];
+  let next: string | undefined;
+  if (base && stops(base)) {
+    base.entry ??= f.unit.newLabel(`eh.${base.kind}`);
+    next = base.entry;
+  }
   for (const scope of scopes.slice(start + 1)) {
     if (!("run" in scope)) continue;
     const outer = next;
-    next = scope.entry = f.unit.newLabel("eh.cleanup");
+    next = f.unit.newLabel("eh.cleanup");
+    scope.entry = next;
     outOfLine(
       f,
       next,
@@ -98,7 +104,7 @@ function descriptorOf(f: FunctionEmitter, { type }: Handler): Value {
   return address;
 }
 
-/** The label of the landing pad for a call, if it needs one. */
+/** Returns the label of a call's landing pad, if the call needs one. */
 export function landingPadFor(f: FunctionEmitter, call: CallExpr): string | undefined {
   const innermost = f.unwinds ? f.scopes.findLast(stops) : undefined;
   if (!innermost || !f.unit.throwing.mayThrow(call)) return undefined;
@@ -110,11 +116,12 @@ export function landingPadFor(f: FunctionEmitter, call: CallExpr): string | unde
     const { results } = f.builder.create(cir.LandingPadOp, { types });
     slots(f).forEach((addr, at) => f.builder.create(cir.StoreOp, { value: results[at], addr }));
   };
-  outOfLine(f, (innermost.pad = f.unit.newLabel("eh.pad")), land, () => passOn(f, entry));
+  innermost.pad = f.unit.newLabel("eh.pad");
+  outOfLine(f, innermost.pad, land, () => passOn(f, entry));
   return innermost.pad;
 }
 
-/** Emits code that no exception may leave: a cleanup on an exception's way, or code for a device. */
+/** Emits code that no exception may leave: a cleanup during unwinding, or code for a device. */
 export function withoutUnwinding(f: FunctionEmitter, emit: () => void): void {
   const { unwinds } = f;
   f.unwinds = false;
@@ -122,7 +129,10 @@ export function withoutUnwinding(f: FunctionEmitter, emit: () => void): void {
   f.unwinds = unwinds;
 }
 
-/** Runs `emit`, and drops the guards that it adds. The temporaries that it makes stay, so their ways are made again. */
+/**
+ * Runs `emit`, and drops the guards that it adds. The temporaries that it creates stay, so their unwinding paths must
+ * be emitted again.
+ */
 export function withGuards(f: FunctionEmitter, emit: (guard: (run: () => void) => void) => void): void {
   const { scopes } = f;
   const guards = new Set<Scope>();
@@ -167,20 +177,21 @@ export function withDataRegion(f: FunctionEmitter, emit: (inside: (emitBody: () 
   const { builder, frame } = f;
   const scope: DataRegion = { kind: "data" };
   let addr: Value | undefined;
-  const note = (at: Builder, thrown: number): unknown =>
-    at.create(cir.StoreOp, { value: cir.number(at, thrown, cir.bool), addr: addr! });
+  const note = (at: Builder, flag: Value, thrown: number): unknown =>
+    at.create(cir.StoreOp, { value: cir.number(at, thrown, cir.bool), addr: flag });
   emit((emitBody) => {
     f.scopes.push(scope);
     emitBody();
     f.scopes.pop();
     if (scope.entry === undefined) return;
     const end = f.unit.newLabel("acc.exit");
-    addr = f.allocate(cir.bool, "acc.thrown", undefined, false, frame);
-    note(Builder.atStart(f.frame.block, builder.location), 0);
+    const flag = f.allocate(cir.bool, "acc.thrown", undefined, false, frame);
+    addr = flag;
+    note(Builder.atStart(f.frame.block, builder.location), flag, 0);
     outOfLine(
       f,
       scope.entry,
-      () => note(builder, 1),
+      () => note(builder, flag, 1),
       () => passOn(f, end),
     );
     builder.create(cir.LabelOp, { label: end });

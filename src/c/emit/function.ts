@@ -6,12 +6,16 @@ import type { Block, Operation, Region, Value } from "../../ir/operation.ts";
 import { Prologue } from "../../ir/prologue.ts";
 import type { AccEmitter } from "../../openacc/emit/index.ts";
 import { InputError } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr, HeldExpr } from "../model/expressions.ts";
 import { alignOf } from "../model/layout.ts";
+import type { Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { isReference, type Type } from "../model/types.ts";
 import type { NamedScalar } from "./acc/captures.ts";
+import type { Place } from "./access.ts";
+import type { Rest } from "./blocks.ts";
 import type { Scope } from "./jumps.ts";
 import { variableAlignment, type UnitEmitter } from "./unit.ts";
 
@@ -22,38 +26,53 @@ export function unsupported({ span }: { span: Span }, what: string): never {
   throw new InputError("unsupported", span, `${what} is not supported`);
 }
 
+/**
+ * The functions that dispatch on the kind of a node. They import the files that emit each kind, so those files recurse
+ * through these, and no import leads back.
+ */
+export interface EntryPoints {
+  value(f: FunctionEmitter, expr: Expr): Value;
+  effects(f: FunctionEmitter, expr: Expr): void;
+  place(f: FunctionEmitter, expr: Expr): Place;
+  statement(f: FunctionEmitter, statement: Stmt, rest: Rest): void;
+}
+
 export class FunctionEmitter {
-  /** The start of the function or acc region in hand, where its variables are allocated. */
+  /** The start of the current function or acc region, where its variables are allocated. */
   frame: Prologue;
   readonly outermostFrame: Prologue;
-  /** Whether an exception may leave the code in hand. */
+  /** Whether an exception may leave the code being emitted. */
   unwinds: boolean;
   exceptionSlots: readonly Value[] | undefined;
-  /** Innermost last. */
+  /** The open scopes, with the innermost last. */
   readonly scopes: Scope[] = [];
   readonly held = new Map<HeldExpr, Value>();
-  /** What was found before the compute construct in hand: the value of `this`, and the addresses of other things. */
+  /**
+   * The values that were computed before the current compute construct: that of `this`, and the addresses of other
+   * things.
+   */
   captured = new Map<BindingKey, Value>();
-  /** The scalars that the `data` constructs around the code in hand have captured. */
+  /** The scalars that the enclosing `data` constructs have captured. */
   named: readonly NamedScalar[] = [];
-  /** What stands for a variable or a path in the acc region at hand, where each mention needs code of its own. */
+  /** The variables and paths whose addresses the current acc region computes again at each mention. */
   substitutes: ReadonlyMap<BindingKey, () => Value> = new Map();
-  /** In a member function. `load` gives its value from the function's start. */
+  /** The `this` parameter of a member function. `load` returns its value as loaded at the function's start. */
   ownThis: { readonly variable: Variable; readonly address: Value; load(): Value } | undefined;
-  /** Where an indirect result is built. */
+  /** The address at which an indirect result is built. */
   resultAddress: Value | undefined;
-  /** The outermost op, in the full expression in hand, that makes the code being emitted conditional. */
+  /** The outermost op in the current full expression that makes the code being emitted conditional. */
   conditional: Operation | undefined;
   /** Whether any member or element has been bound. */
   bindsPaths = false;
   acc: AccEmitter<Expr> | undefined;
   private readonly bindings = new Map<BindingKey, Value>();
-  /** What each name that the innermost acc region has bound meant outside it. */
+  /** The outer binding of each name that the innermost acc region has bound. */
   private shadowed: Map<BindingKey, Value | undefined> | undefined;
 
   constructor(
     readonly unit: UnitEmitter,
     readonly builder: Builder,
+    private readonly entryPoints: EntryPoints,
     readonly symbol?: FunctionSymbol,
   ) {
     this.outermostFrame = new Prologue(builder.block);
@@ -61,7 +80,28 @@ export class FunctionEmitter {
     this.unwinds = symbol !== undefined && unit.unwindsIn(symbol);
   }
 
-  /** The builder, with a node's location. */
+  /** The function being emitted. Only the operands of a directive at file scope are emitted without one. */
+  get function(): FunctionSymbol {
+    return known(this.symbol, "the function being emitted");
+  }
+
+  value(expr: Expr): Value {
+    return this.entryPoints.value(this, expr);
+  }
+
+  effects(expr: Expr): void {
+    this.entryPoints.effects(this, expr);
+  }
+
+  place(expr: Expr): Place {
+    return this.entryPoints.place(this, expr);
+  }
+
+  statement(statement: Stmt, rest: Rest): void {
+    this.entryPoints.statement(this, statement, rest);
+  }
+
+  /** Gives the builder a node's location, and returns the builder. */
   at({ span }: { readonly span: Span }): Builder {
     this.builder.location = span;
     return this.builder;
@@ -86,14 +126,20 @@ export class FunctionEmitter {
     this.bindings.set(key, address);
   }
 
-  /** Makes a name mean another object, until the acc region in hand ends. */
+  /** Binds a name to another object until the current acc region ends. */
   rebind(key: BindingKey, address: Value): void {
     this.substitutes = this.substitutesWithout(key);
-    if (this.captured.has(key)) (this.captured = new Map(this.captured)).delete(key);
+    if (this.captured.has(key)) {
+      this.captured = new Map(this.captured);
+      this.captured.delete(key);
+    }
     this.bind(key, typeof key !== "string" && isReference(key.type) ? this.spill(address, key.name) : address);
   }
 
-  /** Has `emit` give the address at each mention, until the acc region in hand ends. Within it, the name means what it did. */
+  /**
+   * Calls `emit` for the address at each mention of a name, until the current acc region ends. Within `emit`, the name
+   * keeps its old meaning.
+   */
   substitute(key: BindingKey, emit: () => Value): void {
     this.substitutes = new Map(this.substitutes).set(key, () => {
       const { substitutes } = this;
@@ -114,13 +160,13 @@ export class FunctionEmitter {
     return this.shadowed?.has(key) ?? false;
   }
 
-  /** Stack memory that lasts as long as the frame. */
+  /** Allocates stack memory that lasts as long as the frame. */
   allocate(allocaType: IrType, name: string, alignment?: number, init = false, frame = this.frame): Value {
     const { builder } = this;
     return frame.extend(builder, () => builder.value(cir.AllocaOp, { allocaType, name, init, alignment }));
   }
 
-  /** The address of a new variable that holds a value. */
+  /** Stores a value in a new variable, and returns the variable's address. */
   spill(value: Value, name: string): Value {
     const addr = this.allocate(value.type, name);
     this.builder.create(cir.StoreOp, { value, addr });
@@ -160,7 +206,7 @@ export class FunctionEmitter {
     this.substitutes = substitutes;
   }
 
-  /** Has the variables that `emit` declares allocated at the start of the builder's block. */
+  /** Runs `emit`, and allocates the variables that it declares at the start of the builder's block. */
   inFrame(emit: () => void): void {
     const { frame } = this;
     this.frame = new Prologue(this.builder.block);
@@ -168,15 +214,15 @@ export class FunctionEmitter {
     this.frame = frame;
   }
 
-  /** Call this after a terminator. What follows can be reached only through a label. */
+  /** Starts a block after a terminator. The code in it can be reached only through a label. */
   startUnreachable(): void {
-    this.builder.moveTo(this.builder.block.region!.append());
+    this.builder.moveTo(this.builder.block.parentRegion.append());
   }
 
   /** Ends the region being built with `terminate`, unless its end cannot be reached. */
   close(terminate: () => void): void {
     const { block } = this.builder;
-    const { blocks } = block.region!;
+    const { blocks } = block.parentRegion;
     if (!block.first && blocks.length > 1) blocks.pop();
     else terminate();
   }

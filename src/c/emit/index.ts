@@ -11,11 +11,12 @@ import { walk } from "../model/walk.ts";
 import { avoidComplexRuntime } from "./acc/device-code.ts";
 import { sourceEmitter } from "./acc/source.ts";
 import { emitDefinition } from "./definitions.ts";
+import { entryPoints } from "./entry-points.ts";
 import { FunctionEmitter } from "./function.ts";
 import { checkLinkNames } from "./link-names.ts";
 import { UnitEmitter } from "./unit.ts";
 
-/** Whether it is emitted even if nothing in this unit uses it. */
+/** Whether a symbol is emitted even if nothing in this unit uses it. */
 function isRoot(symbol: Variable | FunctionSymbol): boolean {
   const isFunction = symbol.kind === "function";
   if (!(isFunction ? symbol.definition : symbol.data) && symbol.alias === undefined) return false;
@@ -41,7 +42,7 @@ function requireSymbols(unit: UnitEmitter, { symbols, routines, directives }: Tr
   }
 }
 
-/** `bind` may name a function that is not declared. */
+/** Returns the symbol that a `bind` clause names, which may be a function that is not declared. */
 function symbolNamedBy(expr: Expr): string {
   if (expr.kind === "function") return expr.symbol.linkName;
   return expr.kind === "address" ? symbolNamedBy(expr.operand) : spanText(expr.span);
@@ -57,7 +58,7 @@ function reporting(unit: UnitEmitter, emit: () => void): void {
   }
 }
 
-/** `levels` are those that lambdas take from the loops in them. */
+/** Emits a unit's module. `levels` has the level of parallelism that each lambda takes from the loops in it. */
 export function emitUnit(
   model: TranslationUnit,
   { diagnostics, options }: Pick<FrontEndContext, "diagnostics" | "options">,
@@ -80,7 +81,7 @@ export function emitUnit(
   acc.implicitRoutines(levels);
   for (const directive of model.directives) {
     reporting(unit, () =>
-      acc.declareGlobals(directive, (builder) => sourceEmitter(new FunctionEmitter(unit, builder))),
+      acc.declareGlobals(directive, (builder) => sourceEmitter(new FunctionEmitter(unit, builder, entryPoints))),
     );
   }
   acc.finish();

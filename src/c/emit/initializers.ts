@@ -4,29 +4,34 @@ import { Value } from "../../ir/operation.ts";
 import type { StaticPart } from "../model/constants.ts";
 import type { AggregateExpr, Expr } from "../model/expressions.ts";
 import { alignOf, sizeOf } from "../model/layout.ts";
-import { ATOMIC, VOLATILE, type Type } from "../model/types.ts";
+import { ATOMIC, VOLATILE, type Field, type Type } from "../model/types.ts";
+import { bitFieldPlace, globalAddress, store, type Place } from "./access.ts";
 import { emitCall } from "./calls.ts";
 import { withGuards } from "./exceptions.ts";
 import type { FunctionEmitter } from "./function.ts";
-import { bitFieldPlace, emitPlace, globalAddress, store, type Place } from "./places.ts";
-import { emitChoice, emitDestruction, emitThrough } from "./sequencing.ts";
+import { emitChoiceEffects, emitDestruction, emitThrough } from "./sequencing.ts";
 import { constantOf } from "./static-data.ts";
 import { bytesSpanned, isAggregate, isIndirect } from "./types.ts";
-import { emitEffects, emitValue } from "./values.ts";
 
 /** An initializer with more constants than this is copied from static memory. */
 const MOST_STORES = 16;
 
-/** Without the padding at its end, where a class derived from it may keep members. */
+/** Returns a type's size without the padding at its end, where a derived class may keep members. */
 function dataSize(type: Type): number {
   if (type.kind !== "record") return sizeOf(type);
-  return type.record.fields.reduce((end, { offset, bits, base, overlaps, virtual, type }) => {
-    const size = virtual ? 0 : bits ? bytesSpanned(bits) : base || overlaps ? dataSize(type) : sizeOf(type);
-    return size === 0 ? end : Math.max(end, offset + size);
+  return type.record.fields.reduce((end, field) => {
+    const size = fieldDataSize(field);
+    return size === 0 ? end : Math.max(end, field.offset + size);
   }, 0);
 }
 
-/** `mayBeBase` says that the target may be a base class of some object. */
+function fieldDataSize({ bits, base, overlaps, virtual, type }: Field): number {
+  if (virtual) return 0;
+  if (bits) return bytesSpanned(bits);
+  return base || overlaps ? dataSize(type) : sizeOf(type);
+}
+
+/** Copies an array or a record. `mayBeBase` says that the target may be a base class of some object. */
 export function copyObject(f: FunctionEmitter, to: Place, from: Place, mayBeBase: boolean | undefined): void {
   const { builder } = f;
   const size = mayBeBase ? dataSize(to.type) : sizeOf(to.type);
@@ -42,17 +47,17 @@ export function initialize(f: FunctionEmitter, target: Place | Value, expr: Expr
   const { address } = place;
   if (!isAggregate(expr.type) && expr.kind !== "construct") {
     const type = place.type.qualifiers & ATOMIC ? place.type.unqualified : place.type;
-    return void store(f, { ...place, type }, emitValue(f, expr), expr);
+    return void store(f, { ...place, type }, f.value(expr), expr);
   }
   switch (expr.kind) {
     case "aggregate":
       return initializeAggregate(f, place, expr, isBase);
     case "construct":
       f.held.set(expr.self, f.fit(address, f.type(expr.self.type)));
-      return emitEffects(f, expr.body);
+      return f.effects(expr.body);
     case "conditional":
-      return void emitChoice(f, expr, undefined, (arm) =>
-        arm.type.kind === "void" ? emitEffects(f, arm) : initialize(f, place, arm, isBase),
+      return emitChoiceEffects(f, expr, (arm) =>
+        arm.type.kind === "void" ? f.effects(arm) : initialize(f, place, arm, isBase),
       );
     case "comma":
     case "let":
@@ -63,18 +68,18 @@ export function initialize(f: FunctionEmitter, target: Place | Value, expr: Expr
       return initialize(f, place, expr.operand, isBase);
     case "load":
       if (expr.operand.type.qualifiers & ATOMIC) break;
-      return copyObject(f, place, emitPlace(f, expr.operand), isBase);
+      return copyObject(f, place, f.place(expr.operand), isBase);
     case "string":
     case "member":
-      return copyObject(f, place, emitPlace(f, expr), isBase);
+      return copyObject(f, place, f.place(expr), isBase);
     case "call":
       if (isIndirect(expr.type)) return void emitCall(f, expr, address);
   }
-  if (isBase) return copyObject(f, place, emitPlace(f, expr), true);
-  store(f, { ...place, type: expr.type }, emitValue(f, expr), expr);
+  if (isBase) return copyObject(f, place, f.place(expr), true);
+  store(f, { ...place, type: expr.type }, f.value(expr), expr);
 }
 
-/** The elements as static data, if all are numbers and they are in order. */
+/** Returns the elements as static data, if all are numbers and they are in order. */
 function staticParts({ elements }: AggregateExpr): StaticPart[] | undefined {
   const parts: StaticPart[] = [];
   let end = 0;
@@ -113,7 +118,7 @@ function initializeAggregate(f: FunctionEmitter, place: Place, expr: AggregateEx
   withGuards(f, (guard) => {
     for (const { offset, value, bits, cleanup } of elements) {
       if (bits) {
-        initialize(f, bitFieldPlace(f, dst, { offset, bits, type: value.type }), value);
+        initialize(f, bitFieldPlace(f, dst, { offset, type: value.type }, bits), value);
         continue;
       }
       const address = cir.atOffset(f.at(value), dst, offset, f.type(value.type));

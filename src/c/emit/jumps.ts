@@ -1,4 +1,7 @@
-/** Leaving scopes: by their ends, and by `break`, `continue`, `goto` and `return`. Cleanups are emitted at each exit. */
+/**
+ * Emits the exits from scopes: their ends, and `break`, `continue`, `goto` and `return`. Cleanups are emitted at each
+ * exit.
+ */
 import * as cir from "../../dialects/cir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
@@ -22,7 +25,7 @@ interface Extent {
 
 interface Cleanup extends Extent, Stop {
   readonly kind: "cleanup";
-  /** Whether a `return` makes it needless. */
+  /** Whether the cleanup only frees stack memory, which a `return` makes needless. */
   readonly freesStack?: boolean;
   /** For `declare`: the scalars that its clauses have captured. */
   readonly named?: readonly NamedScalar[];
@@ -54,7 +57,8 @@ function labelsIn(nodes: readonly ModelNode[]): Set<Label> {
 }
 
 export function covers(extent: Extent, label: Label): boolean {
-  return (extent.labels ??= labelsIn(extent.nodes())).has(label);
+  extent.labels ??= labelsIn(extent.nodes());
+  return extent.labels.has(label);
 }
 
 function staysIn(extent: Extent, jump: Jump): boolean {
@@ -82,10 +86,10 @@ export function inScope<T>(f: FunctionEmitter, emit: () => T): T {
 
 export function leaveScopes(f: FunctionEmitter, depth: number): void {
   while (f.scopes.length > depth) {
-    const scope = f.scopes.pop()!;
+    const scope = f.scopes.pop();
     const { block } = f.builder;
-    const reachable = block.first || block === block.region!.blocks[0];
-    if (scope.kind === "cleanup" && reachable) scope.run();
+    const reachable = block.first || block === block.parentRegion.blocks[0];
+    if (scope?.kind === "cleanup" && reachable) scope.run();
   }
 }
 

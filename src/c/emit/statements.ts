@@ -1,6 +1,7 @@
 /** Emits statements. */
 import * as cir from "../../dialects/cir/index.ts";
 import type { Region, Value } from "../../ir/operation.ts";
+import { known } from "../../source/invariant.ts";
 import { sizeExpr } from "../model/build.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, DeclarationStmt, ForStmt, IfStmt, ReturnStmt, Stmt, SwitchStmt } from "../model/statements.ts";
@@ -8,6 +9,7 @@ import { isVariablySized } from "../model/types.ts";
 import { canBeJumpedInto } from "../model/walk.ts";
 import { emitDirective } from "./acc/directives.ts";
 import { emitAsm } from "./asm.ts";
+import { emitBody, emitSequence, type Rest } from "./blocks.ts";
 import { emitTry } from "./exceptions.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
 import { initialize } from "./initializers.ts";
@@ -19,28 +21,7 @@ import { emitEffects, emitTest, emitValue } from "./values.ts";
 /** A longer chain of `else if` is emitted with jumps, since tools recurse on nested regions. */
 const DEEPEST_ELSE = 32;
 
-/** The statements after one in its block: what its cleanup covers. */
-export type Rest = () => readonly Stmt[];
-const NOTHING: Rest = () => [];
-
-/** Emits a block's statements, and runs their cleanups. */
-export function emitStatements(f: FunctionEmitter, statements: readonly Stmt[]): void {
-  const depth = f.scopes.length;
-  emitSequence(f, statements);
-  leaveScopes(f, depth);
-}
-
-/** Leaves the cleanups for the caller to run. `after` is what else they cover. */
-export function emitSequence(f: FunctionEmitter, statements: readonly Stmt[], after = NOTHING): void {
-  statements.forEach((statement, at) => emitStatement(f, statement, () => [...statements.slice(at + 1), ...after()]));
-}
-
-/** A statement that is a scope of its own, as a loop's body is. */
-export function emitBody(f: FunctionEmitter, body: Stmt): void {
-  emitStatements(f, body.kind === "block" ? body.statements : [body]);
-}
-
-function emitStatement(f: FunctionEmitter, statement: Stmt, rest: Rest): void {
+export function emitStatement(f: FunctionEmitter, statement: Stmt, rest: Rest): void {
   const builder = f.at(statement);
   switch (statement.kind) {
     case "expression":
@@ -109,7 +90,9 @@ function emitDeclaration(f: FunctionEmitter, statement: DeclarationStmt, rest: R
     }
     if (initializer) initialize(f, dst, initializer);
   } else {
-    const address = variable.isResult ? f.resultAddress! : f.declare(variable, initializer !== undefined);
+    const address = variable.isResult
+      ? known(f.resultAddress, "the address of the result")
+      : f.declare(variable, initializer !== undefined);
     if (variable.isResult) f.bind(variable, address);
     if (initializer) initialize(f, { address, type }, initializer);
   }
@@ -146,7 +129,7 @@ function emitLongChain(f: FunctionEmitter, first: IfStmt): void {
 }
 
 function emitWhile(f: FunctionEmitter, { kind, condition, body }: Extract<Stmt, { kind: "while" | "do" }>): void {
-  const { regions } = f.builder.create(kind === "do" ? (cir.DoOp as never) : cir.WhileOp, {});
+  const { regions } = kind === "do" ? f.builder.create(cir.DoOp, {}) : f.builder.create(cir.WhileOp, {});
   if (kind === "while") fillTest(f, regions[0], condition);
   fillLoopBody(f, regions[kind === "do" ? 0 : 1], body);
   if (kind === "do") fillTest(f, regions[1], condition);
@@ -185,11 +168,14 @@ function emitFor(f: FunctionEmitter, loop: ForStmt): void {
   else emitLoop();
 }
 
-/** The statements from a case up to the next are in its region. One that stands deeper is only a mark. */
+/**
+ * Emits a `switch`. The statements from one case up to the next go in that case's region. A case that is nested in
+ * another statement has an empty region.
+ */
 function emitSwitch(f: FunctionEmitter, statement: SwitchStmt): void {
   const condition = emitValue(f, statement.value);
   const statements = statement.body.kind === "block" ? statement.body.statements : [statement.body];
-  const starts = statements.flatMap(({ kind }, at) => (kind === "case" ? [at] : []));
+  const cases = statements.flatMap((label, at) => (label.kind === "case" ? [{ label, at }] : []));
   const { builder, scopes } = f;
   const emitPart = (from: number, to = statements.length): void => {
     emitSequence(f, statements.slice(from, to), () => statements.slice(to));
@@ -197,15 +183,16 @@ function emitSwitch(f: FunctionEmitter, statement: SwitchStmt): void {
   };
   const depth = scopes.push({ kind: "switch", type: condition.type });
   builder.fill(f.at(statement).create(cir.SwitchOp, { condition }).regions[0], [], () => {
-    emitPart(0, starts[0]);
-    starts.forEach((at, index) => emitCase(f, statements[at] as CaseStmt, () => emitPart(at + 1, starts[index + 1])));
+    emitPart(0, cases.at(0)?.at);
+    cases.forEach(({ label, at }, index) => emitCase(f, label, () => emitPart(at + 1, cases.at(index + 1)?.at)));
     f.close(() => builder.create(cir.YieldOp, {}));
   });
   scopes.pop();
 }
 
 function emitCase(f: FunctionEmitter, label: CaseStmt, emit: () => void): void {
-  const { type } = f.scopes.findLast((scope) => scope.kind === "switch")!;
+  const innermost = f.scopes.findLast((scope) => scope.kind === "switch");
+  const { type } = known(innermost, "the switch of a case");
   const ends = [...new Set(label.range)];
   const kind = (["default", "equal", "range"] as const)[ends.length];
   const value = ends.map((end) => cir.intAttribute(end, type));
@@ -214,7 +201,7 @@ function emitCase(f: FunctionEmitter, label: CaseStmt, emit: () => void): void {
 
 function emitComputedGoto(f: FunctionEmitter, statement: Stmt, target: Expr): void {
   const addr = emitValue(f, target);
-  const labels = f.symbol!.definition!.labels.filter((label) => label.addressTaken);
+  const labels = known(f.function.definition, "a function's body").labels.filter((label) => label.addressTaken);
   if (f.scopes.some((scope) => scope.kind === "cleanup" && labels.some((label) => !covers(scope, label)))) {
     unsupported(statement, "a computed 'goto' out of the scope of a cleanup");
   }
@@ -224,7 +211,7 @@ function emitComputedGoto(f: FunctionEmitter, statement: Stmt, target: Expr): vo
 
 function emitReturn(f: FunctionEmitter, statement: ReturnStmt): void {
   const { value: expr } = statement;
-  const { result } = cir.prototypeOf(f.unit.symbolOp(f.symbol!))!;
+  const { result } = f.unit.prototypeOf(f.function);
   let value: Value | undefined;
   if (expr && f.resultAddress) initialize(f, f.resultAddress, expr);
   else if (expr && result && expr.type.kind !== "void") value = f.fit(emitValue(f, expr), result);

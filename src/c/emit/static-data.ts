@@ -1,12 +1,13 @@
-/** The constant that a static object starts as. */
+/** Builds the constant that is the initial value of a static object. */
 import * as cir from "../../dialects/cir/index.ts";
 import type { Attribute, Type as IrType } from "../../ir/entity.ts";
-import { nameOf } from "../../ir/module.ts";
+import { definedName } from "../../ir/module.ts";
+import { known } from "../../source/invariant.ts";
 import type { StaticPart } from "../model/constants.ts";
 import { sizeOf } from "../model/layout.ts";
 import { realBits, type Real } from "../model/reals.ts";
 import type { Variable } from "../model/symbols.ts";
-import type { FloatType } from "../model/types.ts";
+import type { Type } from "../model/types.ts";
 import { bytesSpanned } from "./types.ts";
 import type { UnitEmitter } from "./unit.ts";
 
@@ -17,14 +18,15 @@ interface Piece {
   readonly constant: Attribute;
 }
 
-export function floatValue(real: Real, type: FloatType, lowered: IrType): Attribute {
-  const value = typeof real === "number" ? real : `0x${realBits(real, type).toString(16).toUpperCase()}`;
-  return cir.FloatAttr.get({ value, type: lowered });
+export function floatValue(real: Real, type: Type, lowered: IrType): Attribute {
+  if (typeof real === "number") return cir.FloatAttr.get({ value: real, type: lowered });
+  if (type.kind !== "float") throw new Error(`a floating constant has a type of the kind '${type.kind}'`);
+  return cir.FloatAttr.get({ value: `0x${realBits(real, type).toString(16).toUpperCase()}`, type: lowered });
 }
 
-/** An array of characters of any width, from its little-endian bytes. */
+/** Makes an array of characters of any width from its little-endian bytes. */
 export function stringValue(bytes: string, type: IrType): Attribute {
-  const { element } = type.as(cir.ArrayType)!;
+  const { element } = type.cast(cir.ArrayType);
   const size = cir.sizeOf(element);
   if (size === 1) {
     let end = bytes.length;
@@ -47,7 +49,7 @@ function partValue(unit: UnitEmitter, { type, value }: StaticPart, owner: string
       if (type.kind !== "pointer") return cir.intAttribute(value.value, lowered);
       return cir.PointerAttr.get({ value: value.value, type: lowered });
     case "float":
-      return Object.is(value.value, 0) ? undefined : floatValue(value.value, type as FloatType, lowered);
+      return Object.is(value.value, 0) ? undefined : floatValue(value.value, type, lowered);
     case "bytes":
       return stringValue(value.bytes, lowered);
     case "address": {
@@ -58,7 +60,7 @@ function partValue(unit: UnitEmitter, { type, value }: StaticPart, owner: string
           type: lowered,
         });
       }
-      const symbol = target.kind === "string" ? nameOf(unit.stringOp(target))! : target.linkName;
+      const symbol = target.kind === "string" ? definedName(unit.stringOp(target)) : target.linkName;
       return cir.GlobalViewAttr.get({ value: { symbol, offset }, type: lowered });
     }
   }
@@ -86,7 +88,10 @@ function piecesOf(unit: UnitEmitter, parts: readonly StaticPart[], owner: string
 /** A constant of an array's own type spells out each zero before its last piece. It may have this many beyond its pieces. */
 const MOST_ZEROS = 2 ** 16;
 
-/** Undefined if the pieces do not fit the type, as when they are another member of a union than its first, or are sparse. */
+/**
+ * Arranges pieces as a constant of a type. Returns undefined if they do not fit it, as when they are sparse or belong
+ * to another member of a union than its first.
+ */
 function fitted(pieces: readonly Piece[], whole: IrType): Attribute | undefined {
   let next = 0;
   let zerosLeft = MOST_ZEROS + pieces.length;
@@ -100,11 +105,12 @@ function fitted(pieces: readonly Piece[], whole: IrType): Attribute | undefined 
     const record = type.as(cir.RecordType);
     if (!array && (!record || record.tag === "union")) return undefined;
     const value: Attribute[] = [];
-    const count = array?.count ?? record!.members!.length;
+    const members = array ? [] : known(record?.members, "the body of an initialized record");
+    const count = array?.count ?? members.length;
     for (let at = 0; at < count && (type.kind !== cir.ArrayType || hasMore()); at++) {
       const item = array
         ? fit(array.element, offset + at * cir.sizeOf(array.element))
-        : fit(record!.members![at], offset + cir.memberOffset(type, at));
+        : fit(members[at], offset + cir.memberOffset(type, at));
       if (array && item?.is(cir.ZeroAttr)) zerosLeft--;
       if (!item || zerosLeft < 0) return undefined;
       value.push(item);
@@ -116,7 +122,7 @@ function fitted(pieces: readonly Piece[], whole: IrType): Attribute | undefined 
   return next === pieces.length ? result : undefined;
 }
 
-/** A packed record of just these pieces. */
+/** Makes a constant of a new packed record type that has just these pieces. */
 function improvised(unit: UnitEmitter, pieces: readonly Piece[], size: number): Attribute {
   const value: Attribute[] = [];
   let end = 0;
@@ -131,7 +137,9 @@ function improvised(unit: UnitEmitter, pieces: readonly Piece[], size: number): 
   return cir.ConstRecordAttr.get({ value, type });
 }
 
-/** A constant of `size` bytes, which has the given type if it can. `owner` is the function whose labels it may name. */
+/**
+ * Makes a constant of `size` bytes, with the given type if possible. `owner` is the function whose labels it may name.
+ */
 export function constantOf(
   unit: UnitEmitter,
   parts: readonly StaticPart[],
@@ -143,7 +151,16 @@ export function constantOf(
   return (size === cir.sizeOf(type) ? fitted(pieces, type) : undefined) ?? improvised(unit, pieces, size);
 }
 
-/** The symbols that it names are not declared here, since one may be the variable itself. */
+/**
+ * Makes a variable's initial value. The symbols that the value names are not declared here, since one may be the
+ * variable itself.
+ */
 export function staticValue(unit: UnitEmitter, { data, type, extraSize = 0, owner }: Variable): Attribute {
-  return constantOf(unit, data!, unit.types.of(type), sizeOf(type) + extraSize, owner?.linkName);
+  return constantOf(
+    unit,
+    known(data, "a variable's data"),
+    unit.types.of(type),
+    sizeOf(type) + extraSize,
+    owner?.linkName,
+  );
 }

@@ -1,4 +1,4 @@
-/** Which calls may throw. The others need no landing pad. */
+/** Finds which calls may throw. The others need no landing pad. */
 import { directCallee, type CallExpr } from "../model/expressions.ts";
 import type { FunctionSymbol } from "../model/symbols.ts";
 import { walk } from "../model/walk.ts";
@@ -20,9 +20,9 @@ export class Throwing {
         walk(symbol.definition.body, (node) => {
           if (throws || node.kind !== "call") return !throws;
           const callee = directCallee(node);
-          const known = !callee || (!callee.noThrow && this.known.get(callee));
-          if (known === undefined && !callers.has(callee!)) callers.set(callee!, symbol);
-          throws = known === true;
+          const verdict = !callee || (!callee.noThrow && this.known.get(callee));
+          if (callee && verdict === undefined && !callers.has(callee)) callers.set(callee, symbol);
+          throws = verdict === true;
           return true;
         });
       }

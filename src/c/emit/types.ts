@@ -3,6 +3,8 @@ import { alignUp } from "../../ir/alignment.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
 import type { CpuTarget } from "../../source/cpu-targets.ts";
+import { known } from "../../source/invariant.ts";
+import { remembered } from "../../source/maps.ts";
 import { isBool, isVariablySized } from "../model/types.ts";
 import type { Field, FloatType, FunctionType, RecordDefinition, Type } from "../model/types.ts";
 
@@ -13,13 +15,19 @@ const floatTypes: Record<Exclude<FloatType["name"], "long double">, IrType> = {
   __float128: cir.quad,
 };
 
-/** Whether the C++ ABI passes and returns it by address. */
+/** Whether the C++ ABI passes and returns a type by address. */
 export function isIndirect(type: Type): boolean {
   return type.kind === "record" && type.record.indirect;
 }
 
 export function isAggregate(type: Type): boolean {
   return type.kind === "record" || type.kind === "array";
+}
+
+/** Returns the target of a type that must be a pointer. */
+export function targetOf(type: Type): Type {
+  if (type.kind !== "pointer") throw new Error(`expected a pointer, but got a type of the kind '${type.kind}'`);
+  return type.target;
 }
 
 export function bytesSpanned({ start, width }: NonNullable<Field["bits"]>): number {
@@ -38,7 +46,9 @@ export class TypeLowering {
   private readonly records = new Map<RecordDefinition, IrType<cir.RecordBody>>();
   private readonly memberIndices = new Map<Field, number>();
   private readonly names = new Map<string, number>();
-  /** Records that have only been pointed to so far. They are laid out last, since they may contain the one in hand. */
+  /**
+   * The records that have only been pointed to so far. They are laid out last, since they may contain the current one.
+   */
   private readonly deferred: RecordDefinition[] = [];
 
   constructor(private readonly target: CpuTarget) {}
@@ -49,10 +59,10 @@ export class TypeLowering {
   }
 
   of(type: Type): IrType {
-    const known = this.types.get(type);
-    if (known) return known;
+    const found = this.types.get(type);
+    if (found) return found;
     const lowered = this.lower(type);
-    for (let record; (record = this.deferred.pop());) this.complete(record);
+    for (let record = this.deferred.pop(); record; record = this.deferred.pop()) this.complete(record);
     return lowered;
   }
 
@@ -60,12 +70,15 @@ export class TypeLowering {
     return cir.pointerTo(this.of(type));
   }
 
-  /** Undefined for a bit-field, a base class or a member that overlaps others, which is reached by its offset. */
+  /**
+   * Returns a field's index in its CIR record. A bit-field, a base class or a member that overlaps others has none, and
+   * is reached by its offset.
+   */
   memberIndex(field: Field): number | undefined {
     return this.memberIndices.get(field);
   }
 
-  /** A record type with a name that no other has. */
+  /** Creates a record type with a name that no other has. */
   newRecord(tag: cir.RecordBody["tag"], wanted: string): IrType<cir.RecordBody> {
     const count = this.names.get(wanted) ?? 0;
     this.names.set(wanted, count + 1);
@@ -73,9 +86,7 @@ export class TypeLowering {
   }
 
   private lower(type: Type): IrType {
-    let lowered = this.types.get(type);
-    if (!lowered) this.types.set(type, (lowered = this.convert(type)));
-    return lowered;
+    return remembered(this.types, type, () => this.convert(type));
   }
 
   private convert(type: Type): IrType {
@@ -100,11 +111,10 @@ export class TypeLowering {
         return cir.FunctionType.get(this.prototype(type));
       case "record": {
         const { record } = type;
-        if (!this.records.has(record)) {
-          this.records.set(record, this.newRecord(record.tag, record.name || "anon"));
+        return remembered(this.records, record, () => {
           this.deferred.push(record);
-        }
-        return this.records.get(record)!;
+          return this.newRecord(record.tag, record.name || "anon");
+        });
       }
     }
   }
@@ -135,7 +145,9 @@ export class TypeLowering {
         if (inner.kind === "record") this.complete(inner.record);
       } else if (field.name !== undefined || this.target.countsUnnamedBitFields) {
         const last = record.tag === "union" ? undefined : members.at(-1);
-        const start = last && last.offset + cir.sizeOf(last.type) > offset ? members.pop()!.offset : offset;
+        const sharesByte = last !== undefined && last.offset + cir.sizeOf(last.type) > offset;
+        if (sharesByte) members.pop();
+        const start = sharesByte ? last.offset : offset;
         members.push({ type: cir.arrayOf(cir.u8i, offset + bytesSpanned(field.bits) - start), offset: start });
       }
     }
@@ -143,7 +155,7 @@ export class TypeLowering {
   }
 
   private complete(record: RecordDefinition): void {
-    const body = this.records.get(record)!.params;
+    const body = known(this.records.get(record), "a record's CIR type").params;
     if (body.members || !record.complete) return;
     const placed = this.membersOf(record).sort((a, b) => a.offset - b.offset);
     const natural = placed.reduce((most, { type }) => Math.max(most, cir.naturalAlignment(type)), 1);

@@ -10,6 +10,8 @@ import { Block, type Operation } from "../../ir/operation.ts";
 import { AccModule } from "../../openacc/emit/index.ts";
 import type { CpuTarget } from "../../source/cpu-targets.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
+import { remembered } from "../../source/maps.ts";
 import type { Span } from "../../source/text.ts";
 import type { StringExpr } from "../model/expressions.ts";
 import { alignOf, sizeOf } from "../model/layout.ts";
@@ -39,17 +41,23 @@ function isDefined(symbol: GlobalSymbol): boolean {
   return (symbol.alias ?? (symbol.kind === "function" ? symbol.definition : symbol.data)) !== undefined;
 }
 
+function inlineKindOf(symbol: FunctionSymbol): "no_inline" | "always_inline" | "inline_hint" | undefined {
+  if (symbol.noInline) return "no_inline";
+  if (symbol.alwaysInline) return "always_inline";
+  return symbol.linkage === "shared" || symbol.linkage === "inline-only" ? "inline_hint" : undefined;
+}
+
 export class UnitEmitter {
   readonly module: Operation;
   readonly acc: AccModule;
   readonly types: TypeLowering;
   readonly throwing = new Throwing();
-  /** What has been declared and has a definition to emit. */
+  /** The symbols that have been declared and have a definition to emit. */
   readonly pending: GlobalSymbol[] = [];
-  /** Holds the symbols until all are known. */
+  /** This builder's block holds the symbols until all are known. */
   private readonly builder = new Builder(new Block());
   private readonly ops = new Map<string, Operation>();
-  /** Of the symbols that share a link name, the one that stands for them all. */
+  /** Maps each link name to the one symbol that stands for all those with that name. */
   private readonly chosen = new Map<string, GlobalSymbol>();
   private readonly literals = new Map<Attribute, Operation>();
   private readonly labelNames = new Map<Label, string>();
@@ -73,7 +81,7 @@ export class UnitEmitter {
     }
   }
 
-  /** The `cir.func` or `cir.global`, whose type need not be that of this declaration. */
+  /** Returns a symbol's `cir.func` or `cir.global`, whose type need not be that of this declaration. */
   symbolOp(named: GlobalSymbol): Operation {
     let op = this.ops.get(named.linkName);
     if (op) return op;
@@ -85,7 +93,11 @@ export class UnitEmitter {
     return op;
   }
 
-  /** For taking its address: that of an inline definition is the external one's. */
+  prototypeOf(symbol: FunctionSymbol): cir.Prototype {
+    return known(cir.prototypeOf(this.symbolOp(symbol)), "a function's prototype");
+  }
+
+  /** Returns the op of a symbol whose address is taken. The address of an inline definition is that of the external one. */
   exposedOp(symbol: GlobalSymbol): Operation {
     const op = this.symbolOp(symbol);
     const inline = (this.chosen.get(symbol.linkName) ?? symbol).linkage === "inline-only";
@@ -96,9 +108,12 @@ export class UnitEmitter {
   /** Under `-fno-exceptions`, only a function that has a `try` block does anything about an exception. */
   unwindsIn({ definition }: FunctionSymbol): boolean {
     if (this.model.language !== "c++") return false;
+    if (this.hasExceptions || !definition) return this.hasExceptions;
     let catches = false;
-    if (!this.hasExceptions && definition) walk(definition.body, (node) => void (catches ||= node.kind === "try"));
-    return this.hasExceptions || catches;
+    walk(definition.body, (node) => {
+      catches ||= node.kind === "try";
+    });
+    return catches;
   }
 
   requireNamed(linkName: string): void {
@@ -110,12 +125,12 @@ export class UnitEmitter {
     return this.literalOp(stringValue(expr.bytes, this.types.of(expr.type)), alignOf(expr.type), expr.span);
   }
 
-  /** A private constant. */
+  /** Returns the private constant global that has a value. */
   literalOp(initial_value: Attribute, alignment: number, span: Span): Operation {
     let op = this.literals.get(initial_value);
     if (op) return op;
     const sym_name = this.literals.size === 0 ? ".str" : `.str.${this.literals.size}`;
-    const sym_type = cir.constantType(initial_value)!;
+    const sym_type = cir.typeOfConstant(initial_value);
     this.builder.location = span;
     const fields = { sym_name, sym_type, initial_value, alignment, sym_visibility: "private", constant: true };
     op = this.builder.create(cir.GlobalOp, { ...fields, linkage: "cir_private" }).untyped;
@@ -124,8 +139,7 @@ export class UnitEmitter {
   }
 
   labelName(label: Label): string {
-    if (!this.labelNames.has(label)) this.labelNames.set(label, this.newLabel(label.name));
-    return this.labelNames.get(label)!;
+    return remembered(this.labelNames, label, () => this.newLabel(label.name));
   }
 
   newLabel(wanted: string): string {
@@ -138,7 +152,10 @@ export class UnitEmitter {
   placeSymbols(): void {
     const { body } = this.module;
     for (const op of this.literals.values()) body.insert(op);
-    for (const name of this.chosen.keys()) if (this.ops.has(name)) body.insert(this.ops.get(name)!);
+    for (const name of this.chosen.keys()) {
+      const op = this.ops.get(name);
+      if (op) body.insert(op);
+    }
     for (const op of this.builder.block.ops) body.insert(op);
     this.module.location = body.last?.location;
     this.builder.moveTo(body);
@@ -161,15 +178,14 @@ export class UnitEmitter {
   }
 
   private declareFunction(symbol: FunctionSymbol): Operation {
-    const { definition, noInline, alwaysInline, linkage } = symbol;
+    const { definition } = symbol;
     const source = definition?.type ?? symbol.type;
     const type = this.types.of(source);
     const isOldStyle = definition && !source.prototyped;
-    const hinted = linkage === "shared" || linkage === "inline-only";
     return this.builder.create(cir.FuncOp, {
       ...this.placement(symbol),
-      function_type: isOldStyle ? cir.FunctionType.get({ ...type.as(cir.FunctionType)!, variadic: false }) : type,
-      inline_kind: noInline ? "no_inline" : alwaysInline ? "always_inline" : hinted ? "inline_hint" : undefined,
+      function_type: isOldStyle ? cir.FunctionType.get({ ...type.cast(cir.FunctionType), variadic: false }) : type,
+      inline_kind: inlineKindOf(symbol),
       alignment: symbol.alignment,
       sret: this.types.usesResultRegister(source),
       lambda: symbol.lambda,
@@ -186,7 +202,7 @@ export class UnitEmitter {
     this.builder.location = location;
     const op = this.builder.create(cir.GlobalOp, {
       ...this.placement(symbol),
-      sym_type: initial_value ? cir.constantType(initial_value)! : this.types.of(symbol.type),
+      sym_type: initial_value ? cir.typeOfConstant(initial_value) : this.types.of(symbol.type),
       initial_value,
       constant: symbol.readOnly && !symbol.common,
       tls: symbol.storage === "thread",

@@ -1,9 +1,11 @@
 /** Emits expressions for their values, or only for their effects. */
 import * as cir from "../../dialects/cir/index.ts";
 import type { Value } from "../../ir/operation.ts";
+import { known } from "../../source/invariant.ts";
 import type { BinaryExpr, DifferenceExpr, Expr, SequenceExpr, UnaryExpr } from "../model/expressions.ts";
-import { isVariablySized, type FloatType, type PointerType } from "../model/types.ts";
+import { isVariablySized } from "../model/types.ts";
 import { isThis, keyOf } from "./acc/paths.ts";
+import { emitAddress, load } from "./access.ts";
 import { emitAssignment, emitModification } from "./assignments.ts";
 import { emitBuiltin } from "./builtins.ts";
 import { emitCall } from "./calls.ts";
@@ -11,10 +13,10 @@ import { withGuards } from "./exceptions.ts";
 import { dependsOnEnvironment, pinned } from "./float-environment.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
 import { initialize } from "./initializers.ts";
-import { advance, decay, elementCount, emitAddress, emitPlace, load } from "./places.ts";
-import { conditionally, emitChoice, emitThrough } from "./sequencing.ts";
+import { advance, decay, elementCount, emitPlace } from "./places.ts";
+import { conditionally, emitChoice, emitChoiceEffects, emitResultOf, emitThrough } from "./sequencing.ts";
 import { floatValue } from "./static-data.ts";
-import { isAggregate } from "./types.ts";
+import { isAggregate, targetOf } from "./types.ts";
 
 const binaryKinds = {
   "+": "add",
@@ -28,7 +30,7 @@ const binaryKinds = {
 } as const;
 const compareKinds = { "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge" } as const;
 
-/** Of a prvalue; an lvalue is read. */
+/** Emits the value of an expression. If the expression is an lvalue, this loads it. */
 export function emitValue(f: FunctionEmitter, expr: Expr): Value {
   if (!dependsOnEnvironment(f, expr)) return emitPlainValue(f, expr);
   if (expr.kind !== "convert") return pinned(f, emitPlainValue(f, expr));
@@ -44,12 +46,13 @@ function emitPlainValue(f: FunctionEmitter, expr: Expr): Value {
       return cir.number(f.at(expr), expr.value, f.type(expr.type));
     case "float": {
       const type = f.type(expr.type);
-      return cir.constant(f.at(expr), floatValue(expr.value, expr.type as FloatType, type), type);
+      return cir.constant(f.at(expr), floatValue(expr.value, expr.type, type), type);
     }
     case "load": {
       const { operand } = expr;
-      const known = f.captured.size > 0 && isThis(operand) && f.captured.get(keyOf(operand)!);
-      return known || load(f, emitPlace(f, operand), expr);
+      const key = f.captured.size > 0 && isThis(operand) ? keyOf(operand) : undefined;
+      const captured = key === undefined ? undefined : f.captured.get(key);
+      return captured ?? load(f, emitPlace(f, operand), expr);
     }
     case "convert": {
       if (expr.operand.kind === "integer" && expr.type.kind === "pointer") {
@@ -70,10 +73,10 @@ function emitPlainValue(f: FunctionEmitter, expr: Expr): Value {
     case "address":
       return f.fit(emitAddress(f, expr.operand), f.type(expr.type));
     case "decay":
-      return decay(f, emitAddress(f, expr.operand), (expr.type as PointerType).target);
+      return decay(f, emitAddress(f, expr.operand), targetOf(expr.type));
     case "offset": {
       const base = emitValue(f, expr.pointer);
-      return advance(f, base, emitValue(f, expr.index), (expr.type as PointerType).target, expr.span);
+      return advance(f, base, emitValue(f, expr.index), targetOf(expr.type), expr.span);
     }
     case "difference":
       return emitDifference(f, expr);
@@ -89,30 +92,30 @@ function emitPlainValue(f: FunctionEmitter, expr: Expr): Value {
       return cir.complex(f.at(expr), real, imaginary);
     }
     case "held":
-      return f.held.get(expr)!;
+      return known(f.held.get(expr), "a held value");
     case "assign":
       return emitAssignment(f, expr).value();
     case "modify":
       return emitModification(f, expr).value();
     case "call":
-      return emitCall(f, expr)!;
+      return known(emitCall(f, expr), "the result of a call");
     case "builtin":
-      return emitBuiltin(f, expr)!;
+      return known(emitBuiltin(f, expr), "the result of a builtin");
     case "label-address": {
       const type = f.type(expr.type);
-      const value = { symbol: f.symbol!.linkName, label: f.unit.labelName(expr.label) };
+      const value = { symbol: f.function.linkName, label: f.unit.labelName(expr.label) };
       return cir.constant(builder, cir.BlockAddressAttr.get({ value, type }), type);
     }
     case "conditional":
       if (isAggregate(expr.type)) return load(f, emitPlace(f, expr), expr);
-      return emitChoice(f, expr, f.type(expr.type), (arm) => emitValue(f, arm))!;
+      return emitChoice(f, expr, f.type(expr.type), (arm) => emitValue(f, arm));
     case "member":
     case "string":
     case "aggregate":
     case "construct":
       return load(f, emitPlace(f, expr), expr);
     default:
-      return emitThrough(f, expr, (inner) => emitValue(f, inner));
+      return emitResultOf(f, expr, (inner) => emitValue(f, inner));
   }
 }
 
@@ -122,7 +125,7 @@ function emitChain(f: FunctionEmitter, last: BinaryExpr | SequenceExpr): Value {
   let first: Expr = last;
   for (; first.kind === "binary" || first.kind === "and" || first.kind === "or"; first = first.left) links.push(first);
   let value = emitValue(f, first);
-  for (let link; (link = links.pop());) {
+  for (const link of links.reverse()) {
     value = link.kind === "binary" ? emitBinary(f, link, value) : emitLogical(f, link, value);
   }
   return value;
@@ -152,7 +155,7 @@ function emitDifference(f: FunctionEmitter, expr: DifferenceExpr): Value {
   const lhs = emitValue(f, expr.left);
   const rhs = f.fit(emitValue(f, expr.right), lhs.type);
   const count = f.at(expr).value(cir.PtrDiffOp, { lhs, rhs });
-  const { target } = expr.left.type as PointerType;
+  const target = targetOf(expr.left.type);
   if (!isVariablySized(target)) return count;
   return cir.binary(f.builder, "div", count, f.fit(elementCount(f, target, expr.span), cir.s64i));
 }
@@ -169,7 +172,7 @@ function emitUnary(f: FunctionEmitter, expr: UnaryExpr): Value {
   return cir.complex(builder, real, cir.negate(builder, imaginary));
 }
 
-/** Drops the value. An lvalue is not read. */
+/** Emits an expression for its effects only. If the expression is an lvalue, this does not load it. */
 export function emitEffects(f: FunctionEmitter, expr: Expr): void {
   switch (expr.kind) {
     case "assign":
@@ -183,7 +186,7 @@ export function emitEffects(f: FunctionEmitter, expr: Expr): void {
     case "convert":
       return emitEffects(f, expr.operand);
     case "conditional":
-      return void emitChoice(f, expr, undefined, (arm) => emitEffects(f, arm));
+      return emitChoiceEffects(f, expr, (arm) => emitEffects(f, arm));
     case "initialize":
       return initialize(
         f,
@@ -227,7 +230,10 @@ function withoutRoundTrip(truth: Value): Value {
   return src;
 }
 
-/** A condition, as Clang has it: a comparison does not go through `int`, and a constant is an `int` that is converted. */
+/**
+ * Emits a loop's condition as Clang does: a comparison does not go through `int`, and a constant is an `int` that is
+ * converted.
+ */
 export function emitTest(f: FunctionEmitter, test: Expr): Value {
   if (test.kind !== "integer") return withoutRoundTrip(f.fit(emitValue(f, test), cir.bool));
   const builder = f.at(test);

@@ -3,9 +3,10 @@ import * as cir from "../../../dialects/cir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import type { AtomicAccess } from "../../../openacc/emit/index.ts";
 import type { AtomicForm } from "../../model/statements.ts";
+import { store } from "../access.ts";
 import { prepareUpdate } from "../assignments.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
-import { emitPlace, store } from "../places.ts";
+import { emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
 
 /** Evaluates the operands, has `emit` make the accesses, then converts what was read if need be. */

@@ -7,7 +7,7 @@ import { integerExpr, sizeExpr } from "../../model/build.ts";
 import type { Expr, SectionExpr } from "../../model/expressions.ts";
 import { intType, type Type } from "../../model/types.ts";
 import type { FunctionEmitter } from "../function.ts";
-import { signedInteger, signlessLong } from "./source.ts";
+import { signedInteger, signlessLong } from "./scalars.ts";
 
 export interface Dimension {
   readonly lower: Expr;
@@ -15,7 +15,7 @@ export interface Dimension {
   readonly element: Type;
   /** Whether what is subscripted is a pointer. */
   readonly ofPointer: boolean;
-  /** Absent if the operand has this dimension without saying. */
+  /** The parts that the source spells out. This is absent if the dimension is implied. */
   readonly written?: SectionExpr["written"];
 }
 
@@ -31,14 +31,16 @@ export function boundsInBytes(f: FunctionEmitter, dimensions: readonly Dimension
   return dimensions.toReversed().map(emit).reverse();
 }
 
-/** A bound has been converted to `long`, which Clang does not do. */
+/** Undoes a bound's conversion to `long`, which Clang does not make. */
 function unconverted(bound: Expr): Expr {
   if (bound.kind === "convert" && !bound.explicit && bound.operand.type.kind === "integer") return bound.operand;
   const isInt = bound.kind === "integer" && BigInt.asIntN(32, bound.value) === bound.value;
   return isInt ? integerExpr(bound.value, intType, bound.span) : bound;
 }
 
-/** Clang's form. `whole` is the type of what the outermost dimension subscripts. */
+/**
+ * Emits bounds in Clang's form, which counts elements. `whole` is the type of what the outermost dimension subscripts.
+ */
 export function boundsInElements(
   f: FunctionEmitter,
   whole: Type,

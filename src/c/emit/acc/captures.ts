@@ -10,6 +10,7 @@ import type { ClauseName } from "../../../openacc/clauses.ts";
 import { directives } from "../../../openacc/directives.ts";
 import { isDataClause } from "../../../openacc/emit/data.ts";
 import type { Implied } from "../../../openacc/emit/index.ts";
+import { known } from "../../../source/invariant.ts";
 import { asWritten, type Expr, type MemberExpr, type VariableExpr } from "../../model/expressions.ts";
 import { canonicalLoop } from "../../model/loops.ts";
 import type { DirectiveStmt } from "../../model/statements.ts";
@@ -21,7 +22,7 @@ import { fieldPlace, storageOf } from "../places.ts";
 import { asVariable, Closures, loadAsVariable, setName, type Mention } from "./closures.ts";
 import { isThis, keyOf } from "./paths.ts";
 
-/** Whether it is a lambda's capture, or a reference in the object that `this` points to. */
+/** Whether a member is a lambda's capture, or a reference in the object that `this` points to. */
 function standsForVariable(node: ModelNode): node is MemberExpr {
   if (node.kind !== "member" || node.base.kind !== "dereference") return false;
   return isClosure(node.base.type) || (isReference(node.field.type) && isThis(asWritten(node.base.operand)));
@@ -77,11 +78,13 @@ function noteClauses(statement: DirectiveStmt, isOwn: boolean, mentions: Readonl
 export interface NamedScalar {
   readonly key: BindingKey;
   readonly value: Value;
-  /** What the name was bound to then. */
+  /** The address that the name was bound to when the clause was emitted. */
   readonly binding: Value | undefined;
 }
 
-/** The address that the data regions around the code in hand have for a scalar, unless its name has been bound anew. */
+/**
+ * Returns the address that the enclosing data regions have for a scalar, unless its name has been bound again since.
+ */
 function namedAddress(f: FunctionEmitter, key: BindingKey): Value | undefined {
   const named = f.scopes.flatMap((scope) => (scope.kind === "cleanup" ? (scope.named ?? []) : []));
   const found = [...named, ...f.named].find((each) => each.key === key && each.binding === f.addressOf(key));
@@ -125,7 +128,7 @@ export function withCaptures(
   const statements: DirectiveStmt[] = [];
   let thisInClauses: ModelNode | undefined;
   const capture = (expr: Expr, variable: Variable | undefined, read: () => Value | undefined): void => {
-    const key = keyOf(expr)!;
+    const key = known(keyOf(expr), "the path of a captured lvalue");
     if (declared.has(key) || mentions.has(key)) return;
     const mention = { key, expr, clauses: new Set<ClauseName>(), isPrivate: false };
     mentions.set(key, mention);

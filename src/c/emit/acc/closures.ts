@@ -29,8 +29,8 @@ import {
   type Field,
   type Type,
 } from "../../model/types.ts";
+import { emitAddress } from "../access.ts";
 import { unsupported, type BindingKey, type FunctionEmitter } from "../function.ts";
-import { emitAddress } from "../places.ts";
 import { emitValue } from "../values.ts";
 import { dataReference } from "./data.ts";
 import { isThis } from "./paths.ts";
@@ -106,7 +106,8 @@ export class Closures {
   ) {}
 
   private get reach(): Reach {
-    return (this.found ??= reachOf(this.construct));
+    this.found ??= reachOf(this.construct);
+    return this.found;
   }
 
   /** Call this before the construct, for each thing that it names. */
@@ -225,7 +226,7 @@ export class Closures {
     return fieldsOf(type).some((field) => this.isFollowed(field) || this.holdsReferences(field.type));
   }
 
-  /** Has what the references in an object refer to copied, and the references attached. `outer` ends cycles. */
+  /** Copies the referents of an object's references to the device, and attaches the references. `outer` ends cycles. */
   private attach(address: Value, type: Type, at: Expr, outer: readonly Field[] = []): void {
     const { f } = this;
     for (const field of fieldsOf(type)) {

@@ -12,8 +12,9 @@ import { asWritten, type Expr, type IndexExpr } from "../../model/expressions.ts
 import { alignOf } from "../../model/layout.ts";
 import type { Variable } from "../../model/symbols.ts";
 import { isClosure, isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
+import { emitAddress } from "../access.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
-import { emitAddress, emitPlace } from "../places.ts";
+import { emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
 import { boundsInBytes, boundsInElements, type Dimension } from "./bounds.ts";
 import { choose, mayFault } from "./guards.ts";
@@ -33,7 +34,7 @@ function leadingDimensions(type: Type, at: Expr): Dimension[] {
   return [...leadingDimensions(type.element, at), own];
 }
 
-/** The dimensions that an operand has without saying: those of a variable-length array, or the one of `this`. */
+/** Returns the implied dimensions of an operand: those of a variable-length array, or the one of `this`. */
 function impliedDimensions(expr: Expr, clause: ClauseName): Dimension[] {
   const { type, span } = expr;
   if (type.kind !== "pointer") return leadingDimensions(type, expr);
@@ -98,7 +99,10 @@ function rebind(f: FunctionEmitter, root: Expr, isPointerValue: boolean, isParti
   f.rebind(key, isPointerValue ? f.spill(replacement, spanText(root.span)) : replacement);
 }
 
-/** The same for `use_device` under an `if` clause. Where that is false, the root is evaluated wherever it is mentioned. */
+/**
+ * Rebinds the root of a `use_device` operand under an `if` clause. Where the condition is false, the root is evaluated
+ * at each mention.
+ */
 function rebindUnder(f: FunctionEmitter, guard: Value, root: Expr, isPointerValue: boolean, replacement: Value): void {
   const key = keyOf(root);
   if (key === undefined) unsupported(root, "'use_device' of this expression");
@@ -166,7 +170,7 @@ function withOwnThis<T>(f: FunctionEmitter, emit: () => T): T {
   return result;
 }
 
-/** Whether it is a member that the source names without `this->`. */
+/** Whether an expression is a member that the source names without `this->`. */
 function startsAtThis(expr: Expr): boolean {
   const inner = asWritten(expr);
   if (inner.kind === "section") return startsAtThis(inner.base);

@@ -3,6 +3,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import * as cir from "../../../dialects/cir/index.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
 
 export function avoidComplexRuntime(module: Operation): void {
   const symbols = symbolsOf(module);
@@ -16,7 +17,8 @@ export function avoidComplexRuntime(module: Operation): void {
   for (const root of roots) {
     root.walk((op) => {
       if (op.is(cir.ComplexMulOp) || op.is(cir.ComplexDivOp)) op.set({ range: "improved" });
-      else if (op.is(cir.CallOp) && op.fields.callee) roots.add(symbols.get(op.fields.callee)!);
+      else if (op.is(cir.CallOp) && op.fields.callee)
+        roots.add(known(symbols.get(op.fields.callee), "a call's function"));
     });
   }
 }

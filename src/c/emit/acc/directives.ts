@@ -1,19 +1,21 @@
 /** Hands the directives in a function to the shared acc emitter. */
 import { directives } from "../../../openacc/directives.ts";
 import { AccEmitter, type Implied } from "../../../openacc/emit/index.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { DirectiveStmt, Stmt } from "../../model/statements.ts";
+import { emitBody, type Rest } from "../blocks.ts";
 import { withDataRegion, withoutUnwinding } from "../exceptions.ts";
 import type { FunctionEmitter } from "../function.ts";
 import { inScope, isLeftByJump, withEscapes } from "../jumps.ts";
-import { emitBody, type Rest } from "../statements.ts";
 import { emitAtomic } from "./atomic.ts";
 import { captureNamedScalars, withCaptures } from "./captures.ts";
 import { sourceEmitter } from "./source.ts";
 
 export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest: Rest): void {
   const { directive, body, atomic } = statement;
-  const acc = (f.acc ??= new AccEmitter(f.unit.acc, sourceEmitter(f)));
+  f.acc ??= new AccEmitter(f.unit.acc, sourceEmitter(f));
+  const { acc } = f;
   const { appliesTo, compute } = directives[directive.name];
   const emit = (enter: () => void, implied: readonly Implied[] = []): void => {
     if (directive.name === "declare") emitDeclare(f, acc, statement, rest);
@@ -45,7 +47,7 @@ function emitDeclare(f: FunctionEmitter, acc: AccEmitter<Expr>, statement: Direc
   f.captured = captured;
 }
 
-/** `data` or `host_data`. */
+/** Emits a `data` or `host_data` construct. */
 function emitDataConstruct(f: FunctionEmitter, acc: AccEmitter<Expr>, statement: DirectiveStmt, body: Stmt): void {
   const { directive } = statement;
   const { captured, named } = f;
@@ -66,7 +68,7 @@ function emitLoopConstruct(
   enter: () => void,
   implied: readonly Implied[],
 ): void {
-  let loop = body!;
+  let loop = known(body, "the loop of a loop construct");
   while (loop.kind === "block" && loop.statements.length === 1) loop = loop.statements[0];
   const emit = (inside = (emitLoop: () => void): void => emitLoop()): void =>
     f.acc?.loop(

@@ -20,7 +20,7 @@ function isHarmless(node: ModelNode): boolean {
   return isClosure(node.type) || isThis(asWritten(node.operand));
 }
 
-/** Whether evaluating it may fault or have an effect. */
+/** Whether evaluating an expression may fault or have an effect. */
 export function mayFault(expr: Expr): boolean {
   let faults = false;
   walk(expr, (node) => {
@@ -30,7 +30,7 @@ export function mayFault(expr: Expr): boolean {
   return faults;
 }
 
-/** The value of one of two computations, by a builtin `i1`. The second is zero unless it is given. */
+/** Emits one of two computations, chosen by a builtin `i1`. The second is zero unless it is given. */
 export function choose(
   f: FunctionEmitter,
   guard: Value,

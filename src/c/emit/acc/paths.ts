@@ -1,4 +1,5 @@
 /** Names members and elements, so that a clause can rebind one and every later mention of it finds the binding. */
+import { remembered } from "../../../source/maps.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
 import type { BindingKey } from "../function.ts";
 
@@ -6,11 +7,13 @@ const numbers = new WeakMap<object, number>();
 let count = 0;
 
 function numberOf(entity: object): number {
-  if (!numbers.has(entity)) numbers.set(entity, count++);
-  return numbers.get(entity)!;
+  return remembered(numbers, entity, () => count++);
 }
 
-/** Equal for expressions that are written alike. Undefined if it has a call or an effect. */
+/**
+ * Returns a text that is equal for expressions that are written alike, or undefined if the expression has a call or an
+ * effect.
+ */
 export function pathOf(expr: Expr): string | undefined {
   const written = asWritten(expr);
   const joined = (operator: string, ...parts: Expr[]): string | undefined => {
@@ -36,10 +39,11 @@ export function pathOf(expr: Expr): string | undefined {
 }
 
 export function keyOf(expr: Expr): BindingKey | undefined {
-  return expr.kind === "variable" ? expr.symbol : expr.kind === "load" ? undefined : pathOf(expr);
+  if (expr.kind === "variable") return expr.symbol;
+  return expr.kind === "load" ? undefined : pathOf(expr);
 }
 
-/** Whether it is `this`, or a lambda's capture of it, or the value of either. */
+/** Whether an expression is `this`, or a lambda's capture of it, or the value of either. */
 export function isThis(expr: Expr): boolean {
   if (expr.kind === "load") return isThis(expr.operand);
   return expr.kind === "variable"

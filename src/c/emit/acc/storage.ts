@@ -18,14 +18,14 @@ export function copyStorage(unit: UnitEmitter, shape: Shape, element: Type, isFi
   const { construct, copy, destroy } = lifecycle;
 
   const callOnEach = (builder: Builder, symbol: FunctionSymbol, objects: Value[], bounds: readonly Value[]): void => {
-    const { inputs, result } = cir.prototypeOf(unit.symbolOp(symbol))!;
+    const { inputs, result } = unit.prototypeOf(symbol);
     new Section(cirFlatMemory, builder, shape, bounds).forEachElement(objects, (_, addresses) => {
       const args = addresses.map((address, at) => cir.convert(builder, address, inputs[at]));
       builder.create(cir.CallOp, { callee: symbol.linkName, args }, result ? [result] : []);
     });
   };
   const release: Storage["release"] = (builder, object, bounds) => {
-    callOnEach(builder, destroy!, [object], bounds);
+    if (destroy) callOnEach(builder, destroy, [object], bounds);
     bytes.release?.(builder, object, bounds);
   };
   return {
