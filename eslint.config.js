@@ -7,6 +7,7 @@ import { noOpNames } from "./scripts/op-names.js";
 
 /** The folders of `src` that have no import cycle. Add a folder once it is clean. */
 const acyclicFolders = [
+  "c/emit",
   "check",
   "cli",
   "dialects",
@@ -14,7 +15,9 @@ const acyclicFolders = [
   "fortran",
   "golden",
   "hosts",
+  "ir",
   "library",
+  "llvm-ir",
   "lsp",
   "node",
   "openacc",
@@ -28,6 +31,7 @@ const acyclicFolders = [
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
 const plainFolders = [
+  "c/emit",
   "check",
   "cli",
   "dialects",
@@ -35,7 +39,9 @@ const plainFolders = [
   "fortran",
   "golden",
   "hosts",
+  "ir",
   "library",
+  "llvm-ir",
   "lsp",
   "node",
   "openacc",
@@ -89,7 +95,6 @@ export default typescript.config(
   { files: within(acyclicFolders), rules: { "acclower/no-import-cycles": "error" } },
   {
     files: within(plainFolders),
-    ignores: ["src/passes/cir-to-llvm/**"],
     rules: {
       "@typescript-eslint/no-non-null-assertion": "error",
       "@typescript-eslint/consistent-type-assertions": ["error", { assertionStyle: "never" }],
@@ -97,6 +102,12 @@ export default typescript.config(
       "no-sequences": ["error", { allowInParentheses: false }],
       "no-restricted-syntax": ["error", ...unsafeInBundle, assignmentInExpression],
     },
+  },
+  {
+    // An op's definition decides the types of its fields, and a kind those of its parameters. TypeScript cannot follow
+    // that, so these files assert it, and give the rest of the compiler accessors that need no casts.
+    files: ["builder", "entity", "family", "fields", "operation"].map((name) => `src/ir/${name}.ts`),
+    rules: { "@typescript-eslint/consistent-type-assertions": "off" },
   },
   {
     files: ["src/passes/**", "src/hosts/**"],

@@ -1,9 +1,10 @@
 /** Creates ops at a point in a block. Front ends build with it, and passes rewrite with it. */
 import type { Fields, OpDefinition } from "./definition.ts";
 import { Type } from "./entity.ts";
+import { valueIn } from "./fields.ts";
 import { Block, Operation, type Location, type Region, type Value } from "./operation.ts";
 
-/** The result types that follow from an op's definition and fields. */
+/** Returns the result types that follow from an op's definition and fields. */
 export function inferResultTypes(definition: OpDefinition, fields: Fields): readonly Type[] {
   const { inferResults, results, operands } = definition.derived;
   if (inferResults) return inferResults(fields);
@@ -12,7 +13,7 @@ export function inferResultTypes(definition: OpDefinition, fields: Fields): read
     const { name, arity, constraint } = results[slot];
     if (arity !== "one") continue;
     if (constraint instanceof Type) types.push(constraint);
-    else if (definition.has("sameType")) types.push((fields[operands[0].name] as Value).type);
+    else if (definition.has("sameType")) types.push(valueIn(fields, operands[0].name).type);
     else throw new Error(`${definition.name} needs a type for its '${name}'`);
   }
   return types;
@@ -27,11 +28,11 @@ export class Builder {
   ) {}
 
   static before(op: Operation): Builder {
-    return new this(op.block!, op, op.location);
+    return new this(op.parentBlock, op, op.location);
   }
 
   static after(op: Operation): Builder {
-    return new this(op.block!, op.next, op.location);
+    return new this(op.parentBlock, op.next, op.location);
   }
 
   static atStart(block: Block, location?: Location): Builder {
@@ -44,7 +45,7 @@ export class Builder {
     this.anchor = anchor;
   }
 
-  /** The op takes `fields` as its own. Regions start empty unless given. */
+  /** Creates an op, which takes `fields` as its own. Its regions start empty unless they are given. */
   create<F, I>(
     definition: OpDefinition<F, I>,
     fields: NoInfer<I>,
@@ -54,7 +55,7 @@ export class Builder {
     const types =
       resultTypes ?? inferResultTypes(definition as OpDefinition<unknown> as OpDefinition, fields as Fields);
     const op = new Operation(definition, fields as unknown as F, types, this.location, regions);
-    this.block.insert(op as Operation<unknown> as Operation, this.anchor);
+    this.block.insert(op.untyped, this.anchor);
     return op;
   }
 

@@ -1,4 +1,5 @@
 /** Deep copies of ops and regions. */
+import { blocksIn } from "./fields.ts";
 import { Block, Operation, Region, type Value } from "./operation.ts";
 
 /** Copies ops, redirecting each use of a value that was copied or that the caller has mapped. */
@@ -41,7 +42,8 @@ export class Cloner {
     const fields = { ...original.fields };
     const mapBlock = (block: Block): Block => this.blocks.get(block) ?? block;
     for (const { name, arity } of original.definition.successors) {
-      fields[name] = arity === "one" ? mapBlock(fields[name] as Block) : (fields[name] as Block[]).map(mapBlock);
+      const blocks = blocksIn(fields, name).map(mapBlock);
+      fields[name] = arity === "one" ? blocks[0] : blocks;
     }
     const types = original.results.map((result) => result.type);
     const regions = original.regions.map((region) => this.copyRegion(region));

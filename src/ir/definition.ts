@@ -80,7 +80,7 @@ export type Initial<F, K> = Omit<F, K & keyof F> & Partial<Pick<F, K & keyof F>>
 export type Trait =
   /** Ends a block. */
   | "terminator"
-  /** Has no effect beyond its results: may be moved, repeated, or erased when unused. */
+  /** The op has no effect beyond its results, so it may be moved, repeated, or erased when unused. */
   | "pure"
   /** Is not pure, but may be erased when unused: a load, an allocation. */
   | "removable"
@@ -107,11 +107,11 @@ export type Trait =
   | "alloca"
   /** Reserves heap memory, which its result points to. */
   | "allocates"
-  /** Its result points to a temporary of the running thread's own. */
+  /** The op's result points to a temporary that belongs to the running thread. */
   | "temporary"
-  /** Gives back the heap memory that it `updates`. */
+  /** The op frees the heap memory that it `updates`. */
   | "frees"
-  /** Has no effect but those that its roles state and those of the ops in its regions. */
+  /** The op has no effects but those that its roles state and those of the ops in its regions. */
   | "transparent"
   /** Reads every variable among its operands, and is otherwise transparent. */
   | "readsOperands"
@@ -156,9 +156,11 @@ interface Behaviour<F> {
   readonly traits?: readonly Trait[];
   /** See `format.ts`. An op without one has only the generic form. */
   readonly format?: string | CustomSyntax<F>;
-  /** Its form on LLVM's main branch, if that differs. */
+  /** The op's format on LLVM's main branch, if that differs. */
   readonly mainFormat?: string;
-  /** Its last operand, which is optional, if LLVM 22 lacks that and so gives it no segment in the generic form. */
+  /**
+   * The name of the op's last, optional operand, if LLVM 22 lacks it and so gives it no segment in the generic form.
+   */
   readonly mainOperand?: string;
   readonly custom?: Readonly<Record<string, CustomSyntax<F>>>;
   /** Whether this op must be printed in generic form, since MLIR could not read its custom form. */
@@ -173,10 +175,10 @@ interface Behaviour<F> {
   inferResults?(fields: F): readonly Type[];
   /** A name for its result in place of a number. It must not end in `_` and a number. */
   resultName?(op: Operation<F>): string | undefined;
-  /** Its result, if it is an integer or boolean constant. */
+  /** Returns the op's result, if that is an integer or boolean constant. */
   integerValue?(fields: F): bigint | undefined;
   readonly meaning?: Meaning<F>;
-  /** What a branch passes to each of its successors. */
+  /** Returns the operands that a branch passes to each of its successors. */
   successorOperands?(fields: F): readonly (readonly Value[])[];
   /** The rules that the declaration cannot state. Runs only once those that it does state hold. */
   verify?(op: Operation<F>, report: Report, symbols: SymbolLookup): void;
@@ -209,7 +211,10 @@ type Spec<F> = Behaviour<F> & {
   segmented?: boolean;
 };
 
-/** What follows from a spec. Each spec has a layout of its own, which V8 reads slowly; these all have one. */
+/**
+ * The facts that follow from a spec. Specs differ in their object layout, which V8 reads slowly, and these all have the
+ * same one.
+ */
 interface Derived<F> extends Pick<Behaviour<F>, "resultName" | "inferResults" | "verify"> {
   readonly operands: readonly ValueSlot[];
   readonly results: readonly ValueSlot[];
@@ -275,9 +280,13 @@ export class OpDefinition<F = Fields, I = unknown> {
     return (syntax === "main" && this.spec.mainFormat) || this.spec.format;
   }
 
-  /** Worked out on first use, since a run meets few of the ops that it loads. */
+  /**
+   * The facts that follow from the specification. They are computed on first use, since a run meets few of the ops that
+   * it loads.
+   */
   get derived(): Derived<F> {
-    return (this.known ??= derive(this.spec));
+    this.known ??= derive(this.spec);
+    return this.known;
   }
 
   get operands(): readonly ValueSlot[] {
@@ -355,5 +364,5 @@ export function defineOp<
 
 /** The type of a definition's ops: `OpOf<typeof LoopOp>`. */
 export type OpOf<D> = D extends OpDefinition<infer F, unknown> ? Operation<F> : never;
-/** What a definition's builder takes. */
+/** The fields that a builder takes to create an op of a definition. */
 export type InitialOf<D extends { initial: unknown }> = D["initial"];

@@ -1,4 +1,6 @@
-/** Which blocks of a region dominate which. */
+/** Computes which blocks of a region dominate which. */
+import { known } from "../source/invariant.ts";
+import { remembered } from "../source/maps.ts";
 import type { Block, Operation, Region } from "./operation.ts";
 
 export function successorsOf(block: Block): Block[] {
@@ -11,9 +13,12 @@ function reversePostorder(region: Region): Block[] {
   const seen = new Set(region.blocks.slice(0, 1));
   const stack = [...seen].map((block) => ({ block, pending: successorsOf(block) }));
   while (stack.length > 0) {
-    const block = stack.at(-1)!.pending.pop();
-    if (!block) order.push(stack.pop()!.block);
-    else if (!seen.has(block) && block.region === region) {
+    const top = stack[stack.length - 1];
+    const block = top.pending.pop();
+    if (!block) {
+      order.push(top.block);
+      stack.pop();
+    } else if (!seen.has(block) && block.region === region) {
       seen.add(block);
       stack.push({ block, pending: successorsOf(block) });
     }
@@ -93,12 +98,15 @@ export class DominanceQueries {
     const region = first.block?.region;
     const peer = second.block?.region === region ? second : second.closest((op) => op.block?.region === region);
     if (!region || !peer) return false;
-    if (peer.block === first.block) {
-      if (!this.places.has(first) || !this.places.has(peer))
-        first.block!.ops.forEach((op, at) => this.places.set(op, at));
-      return this.places.get(first)! < this.places.get(peer)!;
+    const { parentBlock: block } = first;
+    if (peer.block === block) {
+      if (!this.places.has(first) || !this.places.has(peer)) block.ops.forEach((op, at) => this.places.set(op, at));
+      return this.placeOf(first) < this.placeOf(peer);
     }
-    if (!this.regions.has(region)) this.regions.set(region, new Dominance(region));
-    return this.regions.get(region)!.dominates(first.block!, peer.block!);
+    return remembered(this.regions, region, () => new Dominance(region)).dominates(block, peer.parentBlock);
+  }
+
+  private placeOf(op: Operation): number {
+    return known(this.places.get(op), "an op's position");
   }
 }

@@ -126,15 +126,19 @@ function areEqual(one: unknown, other: unknown): boolean {
 
 function interned<P, E extends { readonly params: P }>(spec: EntitySpec<P>, make: (params: P) => E): (params: P) => E {
   if (spec.printReference) return make;
-  /** By the parameters themselves if they can be a key, and otherwise by their hash or, after a collision, a later number. */
+  /** The key is the parameters themselves if they can be one. Otherwise it is their hash or, after a collision, a later number. */
   const instances = new Map<unknown, E>();
   return (params) => {
     const direct = typeof params === "string" || params instanceof Entity;
-    let key = direct ? params : hashOf(params) & 0x3fffffff;
-    let instance = instances.get(key);
-    while (instance && !direct && !areEqual(instance.params, params))
-      instance = instances.get((key = (Math.imul(key as number, 0x2c9277b5) + 1) & 0x3fffffff));
-    if (!instance) instances.set(key, (instance = make(params)));
+    let hash = direct ? 0 : hashOf(params) & 0x3fffffff;
+    let instance = instances.get(direct ? params : hash);
+    while (instance && !direct && !areEqual(instance.params, params)) {
+      hash = (Math.imul(hash, 0x2c9277b5) + 1) & 0x3fffffff;
+      instance = instances.get(hash);
+    }
+    if (instance) return instance;
+    instance = make(params);
+    instances.set(direct ? params : hash, instance);
     return instance;
   };
 }

@@ -5,7 +5,7 @@
 import { known } from "../source/invariant.ts";
 import type { Fields } from "./definition.ts";
 import { Type } from "./entity.ts";
-import type { Operation, Value } from "./operation.ts";
+import type { Block, Operation, Value } from "./operation.ts";
 import type { OpState } from "./syntax.ts";
 
 /** Returns a single or optional operand, or undefined if the op has none of that name. */
@@ -21,6 +21,13 @@ export function valueIn(fields: object, name: string): Value {
 /** Returns the values of an operand of any arity. */
 export function valuesIn(fields: object, name: string): readonly Value[] {
   const field = (fields as Fields)[name] as Value | Value[] | undefined;
+  if (field === undefined) return [];
+  return Array.isArray(field) ? field : [field];
+}
+
+/** Returns the blocks of a successor of any arity. */
+export function blocksIn(fields: Fields, name: string): readonly Block[] {
+  const field = fields[name] as Block | Block[] | undefined;
   if (field === undefined) return [];
   return Array.isArray(field) ? field : [field];
 }
@@ -42,5 +49,5 @@ export function functionTypeOf({ fields }: Operation): Type | undefined {
 
 /** Returns a variadic operand's values, or none if the op has no operand of that name. */
 export function operandsNamed(op: Operation, name: string): readonly Value[] {
-  return (op.fields[name] as readonly Value[] | undefined) ?? [];
+  return listIn(op.fields, name);
 }

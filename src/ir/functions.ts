@@ -1,9 +1,11 @@
 /** The syntax and rules that the functions of all dialects share: a signature with attributes, and a body. */
+import { known } from "../source/invariant.ts";
 import { DictionaryAttr, type NamedAttribute } from "./attributes.ts";
-import { optional, type CustomSyntax, type Fields, type Report } from "./definition.ts";
+import { optional, type CustomSyntax, type Report } from "./definition.ts";
 import type { Type } from "./entity.ts";
+import { functionTypeOf, listIn, untypedState, valuesIn } from "./fields.ts";
 import { symbolName } from "./literals.ts";
-import { nameOf } from "./module.ts";
+import { definedName } from "./module.ts";
 import { typesOf, type Operation, type Value } from "./operation.ts";
 import { typeText } from "./print/entities.ts";
 import { arrayOf, attributeOf, string, symbolDefinition } from "./properties.ts";
@@ -20,7 +22,7 @@ export const signatureAttributes = {
 
 /** Returns the attributes of each argument of a function of any dialect, if it has any. */
 export function argumentAttributesOf(procedure: Operation): Dictionaries | undefined {
-  return procedure.fields.arg_attrs as Dictionaries | undefined;
+  return procedure.fields.arg_attrs ? listIn(procedure.fields, "arg_attrs") : undefined;
 }
 
 /** Spread these into a function's properties, beside its `function_type`. */
@@ -62,13 +64,13 @@ function printResults(op: Operation, printer: Printer, types: readonly Type[]): 
 
 function decorate(op: Operation, printer: Printer, types: readonly Type[], field: string): string[] {
   return types.map((type, position) => {
-    const entries = (op.fields[field] as Dictionaries | undefined)?.[position];
+    const entries = listIn<Dictionaries[number]>(op.fields, field).at(position);
     return printer.type(type) + (entries?.length ? ` ${printer.dictionary(entries)}` : "");
   });
 }
 
 export interface ParsedSignature extends FunctionSignature {
-  /** Empty if the arguments have no names. */
+  /** The declarations of the arguments. The list is empty if the arguments have no names. */
   readonly declared: readonly ArgumentDeclaration[];
 }
 
@@ -83,7 +85,8 @@ export function parseSignature(parser: Parser, state: OpState, allowVariadic = f
   const inputs = parser
     .delimited("(", ")", () => {
       if (variadic) parser.fail("variadic arguments must be in the end of the argument list");
-      if (allowVariadic && (variadic = parser.accept("..."))) return [];
+      variadic = allowVariadic && parser.accept("...");
+      if (variadic) return [];
       const name = parser.at("%") ? parser.argumentName() : undefined;
       if (name !== undefined) parser.expect(":");
       const input = decorated();
@@ -120,13 +123,15 @@ export function parseFunctionTail(parser: Parser, state: OpState, declared: read
 
 /** All of the syntax of a function whose `function_type` is a builtin one: `private @f(%a: i32) -> i32 {...}`. */
 export function functionSyntax<F>(): CustomSyntax<F> {
-  const syntax: CustomSyntax<Record<string, unknown>> = {
-    print(op, printer) {
+  return {
+    print({ untyped: op }, printer) {
       const visibility = op.fields.sym_visibility === undefined ? "" : ` ${op.fields.sym_visibility}`;
-      const signature = printSignature(op, printer, (op.fields.function_type as Type<Signature>).params);
-      return `${visibility} ${symbolName(nameOf(op)!)}${signature}${printFunctionTail(op, printer, ["sym_visibility"])}`;
+      const type = known(functionTypeOf(op), "a function's type");
+      const signature = printSignature(op, printer, type.cast(FunctionType));
+      return `${visibility} ${symbolName(definedName(op))}${signature}${printFunctionTail(op, printer, ["sym_visibility"])}`;
     },
-    parse(parser, state) {
+    parse(parser, typedState) {
+      const state = untypedState(typedState);
       state.fields.sym_visibility = parser.acceptOneOf(VISIBILITIES);
       state.fields.sym_name = parser.symbol();
       const { inputs, results, declared } = parseSignature(parser, state);
@@ -134,7 +139,6 @@ export function functionSyntax<F>(): CustomSyntax<F> {
       parseFunctionTail(parser, state, declared);
     },
   };
-  return syntax as CustomSyntax<F>;
 }
 
 /** Checks that a function's entry block starts with the arguments of its signature. */
@@ -157,7 +161,7 @@ export function callTarget<F extends { callee: string | undefined }>(operands = 
   return {
     fields: ["callee"],
     print({ fields }, printer) {
-      const args = (fields as Fields)[operands] as Value[];
+      const args = valuesIn(fields, operands);
       return fields.callee === undefined
         ? `${printer.value(args[0])}(${printer.values(args.slice(1))})`
         : `${symbolName(fields.callee)}(${printer.values(args)})`;

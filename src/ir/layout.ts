@@ -39,12 +39,12 @@ export function descriptorLayout(rank: number, hasAddendum: boolean): Layout {
 export interface Member extends Layout {
   /** A bit-field's width in bits. */
   readonly width?: number;
-  /** Whether it is a bit-field that gives its record no alignment. */
+  /** Whether the member is a bit-field that gives its record no alignment. */
   readonly isPadding?: boolean;
-  /** From `aligned` or `_Alignas`. */
+  /** The alignment that `aligned` or `_Alignas` asks for. */
   readonly aligned?: number;
   readonly packed?: boolean;
-  /** Its size without the padding at its end, if later members may lie in that. */
+  /** The member's size without the padding at its end, if later members may lie in that padding. */
   readonly occupies?: number;
   /** Takes an offset for it, unless that would give two empty objects of one type the same address. */
   readonly claim?: (offset: number) => boolean;
@@ -62,7 +62,7 @@ export interface RecordRules {
 }
 
 export interface RecordLayout extends Layout {
-  /** For each member, its offset. That of a bit-field is of the byte that holds its lowest bit. */
+  /** The offset of each member. A bit-field has that of the byte that holds its lowest bit. */
   readonly offsets: readonly number[];
   /** For each member, its first bit within that byte, and what its offset is a multiple of. */
   readonly placements: readonly { readonly bit: number; readonly alignment: number }[];

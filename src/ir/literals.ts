@@ -38,7 +38,8 @@ function nonFiniteBits(type: Type): readonly [infinity: string, nan: string, dig
 export function floatLiteral(value: number, type: Type): string {
   if (!Number.isFinite(value)) {
     const [infinity, nan, digits] = nonFiniteBits(type);
-    const bits = Number.isNaN(value) ? nan : value < 0 ? `F${infinity.slice(1)}` : infinity;
+    const signedInfinity = value < 0 ? `F${infinity.slice(1)}` : infinity;
+    const bits = Number.isNaN(value) ? nan : signedInfinity;
     return `0x${bits.padEnd(digits, "0")}`;
   }
   const round = type === f32 ? Math.fround : Number;

@@ -15,7 +15,7 @@ const SPELLED_PLACE = /("(?:[^"\\]|\\.)*"):(\d+):(\d+)/;
 
 let rename: ((path: string) => string) | undefined;
 
-/** Has the places that `work` asks for name their files as `by` does. */
+/** Runs `work`. The places that it asks for name their files as `by` does. */
 export function withPathsRenamed<T>(by: (path: string) => string, work: () => T): T {
   rename = by;
   try {

@@ -3,6 +3,7 @@
  * declares nothing is assumed to do anything.
  */
 import type { Type } from "./entity.ts";
+import { operandNamed } from "./fields.ts";
 import type { Operation, Value } from "./operation.ts";
 import { index, IntegerType, widthOf } from "./types.ts";
 
@@ -74,13 +75,13 @@ export const VIEW: Step = { kind: "view" };
 
 export interface Meaning<F> {
   readonly arithmetic?: Arithmetic;
-  /** Whether its signed result is promised not to overflow. */
+  /** Whether the op's signed result is promised not to overflow. */
   cannotOverflow?(fields: F): boolean;
   /** The field that holds its fast-math flags. */
   readonly fastMath?: string;
-  /** Undefined for a cast that changes the value in some other way. */
+  /** This is undefined for a cast that changes the value in some other way. */
   converts?(op: Operation<F>): Conversion | undefined;
-  /** Undefined for a test that is none of the relations. */
+  /** This is undefined for a comparison that tests none of the relations. */
   compares?(fields: F): Comparison | undefined;
   /**
    * How it goes from its `viewOf` or `partOf` operand to its result; if it does not say, that is one `view`. For a load or
@@ -89,7 +90,7 @@ export interface Meaning<F> {
   steps?(op: Operation<F>): readonly Step[];
   /** For an op that reads or writes: whether the access is volatile or ordered, and so must stay as it is. */
   isVolatile?(fields: F): boolean;
-  /** Whether it is pure with these fields, though it is not with all. */
+  /** Whether the op is pure with these fields, though not every op of its kind is. */
   hasNoEffect?(fields: F): boolean;
   /** For a symbol: whether the linker may choose another definition that differs from this one. */
   isOverridable?(fields: F): boolean;
@@ -99,7 +100,9 @@ export function arithmeticOf(op: Operation | undefined): Arithmetic | undefined 
   return op?.definition.meaning.arithmetic;
 }
 
-/** Whether it is an integer division that the program may be guarding, so that it must not run sooner or more often. */
+/**
+ * Whether an op is an integer division that the program may be guarding, so that it must not run sooner or more often.
+ */
 export function mayTrap(op: Operation): boolean {
   const operator = arithmeticOf(op)?.operator;
   return (operator === "div" || operator === "rem") && (op.operands[1].constant ?? 0n) <= 0n;
@@ -119,7 +122,7 @@ export function operandIn(
   role: "viewOf" | "partOf" | "reads" | "writes" | "stored" | "updates",
 ): Value | undefined {
   const field = op?.definition.roles[role];
-  return field === undefined ? undefined : (op?.fields[field] as Value | undefined);
+  return op && field !== undefined ? operandNamed(op, field) : undefined;
 }
 
 /** The address that an op loads its result from, if it does that and nothing else. */

@@ -1,10 +1,10 @@
 /** The builtin ops, and the symbols of a module. */
 import { known } from "../source/invariant.ts";
 import { SourceFile, type Span } from "../source/text.ts";
-import type { Builder } from "./builder.ts";
+import { Builder } from "./builder.ts";
 import { anyType, defineOp, optional, variadic } from "./definition.ts";
 import type { Type } from "./entity.ts";
-import { Operation, type Location, type Value } from "./operation.ts";
+import { Block, type Location, type Operation, type Value } from "./operation.ts";
 import { string, symbolDefinition } from "./properties.ts";
 
 export const ModuleOp = defineOp("builtin.module", {
@@ -29,20 +29,24 @@ export function unrealizedCast(builder: Builder, value: Value, type: Type): Valu
 }
 
 export function createModule(location?: Location): Operation {
-  const module = new Operation(ModuleOp as unknown as Operation["definition"], {}, [], location);
+  const module = new Builder(new Block(), undefined, location).create(ModuleOp, {}, []).untyped;
+  module.detach();
   module.regions[0].append();
   return module;
 }
 
 const NOWHERE: Span = { source: new SourceFile("<unknown>", ""), start: 0, end: 0 };
 
-/** Where to report something about an op: its location, or else that of the nearest op around it that has one. */
+/**
+ * Returns the span for a diagnostic about an op: its location, or else that of the nearest enclosing op that has one.
+ */
 export function spanOf(op: Operation<unknown>): Span {
   return op.location ?? op.closest(({ location }) => location !== undefined)?.location ?? NOWHERE;
 }
 
 export function nameOf(symbol: Operation): string | undefined {
-  return symbol.fields.sym_name as string | undefined;
+  const name = symbol.fields.sym_name;
+  return typeof name === "string" ? name : undefined;
 }
 
 /** The name of an op that must define a symbol. */
@@ -52,7 +56,8 @@ export function definedName(symbol: Operation): string {
 
 /** The op itself if it holds symbols, or else the nearest around it that does. */
 export function tableOf(op: Operation): Operation {
-  return op.has("symbolTable") ? op : op.closest((outer) => outer.has("symbolTable"))!;
+  const table = op.has("symbolTable") ? op : op.closest((outer) => outer.has("symbolTable"));
+  return known(table, "the symbol table around an op");
 }
 
 /** A snapshot of the symbols directly inside a module. */

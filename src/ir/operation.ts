@@ -12,7 +12,10 @@ export interface Location extends Span {
 
 type MutableFields = Record<string, unknown>;
 
-/** Laid out as other arrays of objects are. V8 reads a frozen array, or a plain `[]` among them, more slowly. */
+/**
+ * An empty array with the same V8 layout as other arrays of objects. V8 reads a frozen array, or a plain `[]` among
+ * them, more slowly.
+ */
 const NO_VALUES: readonly never[] = [{} as never].slice(1);
 const SINGLE = -1;
 
@@ -45,7 +48,8 @@ export class Use {
     if (this.previous) this.previous.next = this.next;
     else if (this.value.firstUse === this) this.value.firstUse = this.next;
     if (this.next) this.next.previous = this.previous;
-    this.previous = this.next = undefined;
+    this.previous = undefined;
+    this.next = undefined;
   }
 
   private link(): void {
@@ -80,13 +84,13 @@ export class Value {
     return this.owner instanceof Operation ? this.owner.block : this.owner;
   }
 
-  /** The number, if a constant op of any dialect defines this value. */
+  /** The value's number, if a constant op of any dialect defines it. */
   get constant(): bigint | undefined {
     const op = this.definingOp;
     return op?.definition.spec.integerValue?.(op.fields);
   }
 
-  /** A snapshot, oldest first. */
+  /** A snapshot of the value's uses, oldest first. */
   get uses(): Use[] {
     const uses: Use[] = [];
     for (let use = this.firstUse; use; use = use.next) uses.push(use);
@@ -117,11 +121,14 @@ export class Operation<F = Fields> {
   next: Operation | undefined = undefined;
   /** Attributes that are no part of the op's definition, such as `acc.declare`. */
   attributes: Map<string, Attribute> | undefined = undefined;
-  /** The rest follow by `nextOperand`, in the order of the definition. Arrays would add a third to a module's size. */
+  /**
+   * The first operand. The rest follow by `nextOperand`, in the order of the definition, since arrays would add a third
+   * to a module's size.
+   */
   firstOperand: Use | undefined = undefined;
   /** The first result, of an op that has one. */
   readonly result: Value;
-  /** For a single result, it is made when asked for. */
+  /** The list of results. For an op with a single result, it is created on first use. */
   private resultList: readonly Value[] | undefined;
   readonly regions: readonly Region[];
 
@@ -133,7 +140,7 @@ export class Operation<F = Fields> {
     public location: Location | undefined,
     regions?: readonly Region[],
   ) {
-    const self = this as Operation<unknown> as Operation;
+    const self = this.untyped;
     const count = resultTypes.length;
     if (count === 1) {
       this.resultList = undefined;
@@ -158,7 +165,8 @@ export class Operation<F = Fields> {
   }
 
   get results(): readonly Value[] {
-    return (this.resultList ??= [this.result]);
+    this.resultList ??= [this.result];
+    return this.resultList;
   }
 
   get resultCount(): number {
@@ -219,11 +227,13 @@ export class Operation<F = Fields> {
   /** Changes some fields, keeping use lists right. */
   set(changes: Partial<F>): void {
     this.definition.requireFields(changes);
-    Object.assign(this.fields as MutableFields, changes);
+    Object.assign(this.untyped.fields, changes);
     this.adoptFields();
   }
 
-  /** Turns it into an op of another kind that has the same results and regions, which is cheaper than replacing it. */
+  /**
+   * Turns the op into one of another kind that has the same results and regions, which is cheaper than replacing it.
+   */
   become<G, I>(definition: OpDefinition<G, I>, fields: NoInfer<I>): void {
     const self = this as { definition: unknown; fields: unknown };
     self.definition = definition;
@@ -233,7 +243,8 @@ export class Operation<F = Fields> {
   }
 
   setAttribute(name: string, attribute: Attribute): void {
-    (this.attributes ??= new Map()).set(name, attribute);
+    this.attributes ??= new Map();
+    this.attributes.set(name, attribute);
   }
 
   /** The nearest op around this one that passes the test. */
@@ -263,7 +274,10 @@ export class Operation<F = Fields> {
     }
   }
 
-  /** As `walk`, for the ops of one dialect. It passes over the regions and blocks that have never held one. */
+  /**
+   * Walks like `walk`, but visits only the ops of one dialect. It skips the regions and blocks that have never held
+   * one.
+   */
   walkDialect(dialect: string, visit: (op: Operation) => "skip" | void): void {
     this.walkWhere(dialectBit(dialect), (op) => (op.definition.dialect === dialect ? visit(op) : undefined));
   }
@@ -298,14 +312,16 @@ export class Operation<F = Fields> {
     return found;
   }
 
-  /** Takes it out of its block, to be inserted elsewhere. */
+  /** Takes the op out of its block, to be inserted elsewhere. */
   detach(): void {
     if (!this.block) return;
     if (this.previous) this.previous.next = this.next;
     else this.block.first = this.next;
     if (this.next) this.next.previous = this.previous;
     else this.block.last = this.previous;
-    this.block = this.previous = this.next = undefined;
+    this.block = undefined;
+    this.previous = undefined;
+    this.next = undefined;
   }
 
   erase(): void {
@@ -333,9 +349,11 @@ export class Operation<F = Fields> {
       old.position = position;
       return old;
     }
-    const use = new Use(this as Operation<unknown> as Operation, field, position, value);
+    const use = new Use(this.untyped, field, position, value);
     use.nextOperand = old;
-    return last === undefined ? (this.firstOperand = use) : (last.nextOperand = use);
+    if (last === undefined) this.firstOperand = use;
+    else last.nextOperand = use;
+    return use;
   }
 
   private adoptFields(): void {
@@ -351,7 +369,8 @@ export class Operation<F = Fields> {
         fields[name] = NO_VALUES;
       } else {
         // A copy, since uses write into it and the caller may give the same array to another op.
-        const values = (fields[name] = (field as Value[]).slice());
+        const values = (field as Value[]).slice();
+        fields[name] = values;
         for (let at = 0; at < values.length; at++) last = this.adopt(last, name, at, values[at]);
       }
     }
@@ -384,7 +403,7 @@ export class Block {
     return argument;
   }
 
-  /** A snapshot. */
+  /** A snapshot of the block's ops. */
   get ops(): Operation[] {
     const ops: Operation[] = [];
     for (let op = this.first; op; op = op.next) ops.push(op);

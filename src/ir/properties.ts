@@ -17,11 +17,11 @@ import { i1, i32, i64 } from "./types.ts";
 export interface Codec<T> {
   readonly description: string;
   toAttribute(value: T): Attribute;
-  /** Undefined if the attribute is of the wrong kind. */
+  /** Returns the value that an attribute holds, or undefined if the attribute is of the wrong kind. */
   fromAttribute(attribute: Attribute): T | undefined;
   /** Upstream keeps it among the op's attributes, so the generic form must too. */
   readonly discardable?: boolean;
-  /** Its form where a format names it, if that is not the attribute's own. */
+  /** The property's syntax where a format names it, if that differs from the attribute's own. */
   readonly inline?: {
     print(value: T, printer: EntityPrinter): string;
     parse(parser: Parser): T;

@@ -1,23 +1,17 @@
 /** Reads an op through the slots of its definition, for code that handles ops of every kind. */
-import type { Fields, PropertySlot, Slot, ValueSlot } from "./definition.ts";
-import type { Block, Operation, Value } from "./operation.ts";
+import type { Fields, PropertySlot, ValueSlot } from "./definition.ts";
+import type { Operation, Value } from "./operation.ts";
 
 /** Whether a property has a value, and one other than its default. */
 export function isSet(fields: Fields, { name, codec, fallback }: PropertySlot): boolean {
   const value = fields[name];
   if (value === undefined || value === fallback) return false;
   if (typeof fallback !== "object") return true;
-  if (Array.isArray(fallback) && fallback.length === 0) return (value as unknown[]).length > 0;
+  if (Array.isArray(fallback) && fallback.length === 0) return Array.isArray(value) && value.length > 0;
   return codec.toAttribute(value) !== codec.toAttribute(fallback);
 }
 
-/** The operands or successors in a slot, whatever its arity. */
-export function itemsOf<T extends Value | Block>(op: Operation, { name, arity }: Slot): readonly T[] {
-  const field = op.fields[name];
-  return arity === "variadic" ? (field as T[]) : field ? [field as T] : [];
-}
-
-/** The results in a slot. At most one of an op's result slots varies in number. */
+/** Returns the results in a slot. At most one of an op's result slots varies in number. */
 export function resultsOf(op: Operation, slot: ValueSlot): readonly Value[] {
   const slots = op.definition.results;
   if (slots.length === 1) return op.results;

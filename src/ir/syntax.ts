@@ -1,6 +1,6 @@
-/** What the definition of a type, attribute or op may ask of the printer and the parser. */
+/** The interfaces of the printer and the parser that the definition of a type, attribute or op may use. */
 import type { NamedAttribute } from "./attributes.ts";
-import type { PropertySlot } from "./definition.ts";
+import type { OpDefinition, PropertySlot } from "./definition.ts";
 import type { Attribute, Type, TypeKind } from "./entity.ts";
 import type { Block, Operation, Region, Value } from "./operation.ts";
 import type { Signature } from "./types.ts";
@@ -72,7 +72,7 @@ export interface Parser {
   /** `@name`, without the sign. */
   symbol(): string;
   between<T>(open: string, close: string, read: () => T): T;
-  /** One or more, separated by commas. */
+  /** Reads one or more items, separated by commas. */
   list<T>(read: () => T): T[];
   /** Zero or more, separated by commas, between the two tokens. */
   delimited<T>(open: string, close: string, read: () => T): T[];
@@ -82,11 +82,11 @@ export interface Parser {
   /** `10x?x` or `*x`, up to the element type. */
   shape(): number[] | undefined;
   signature(): Signature;
-  /** What follows an arrow. */
+  /** The result types that follow an arrow. */
   resultTypes(): Type[];
   /** Runs `readBody` while mentions of `name` resolve to `params`, which it fills in; equal names give one type. */
   namedType<P>(kind: TypeKind<P>, name: string, params: P, readBody?: (params: P) => void): P;
-  /** With a type, a number or dense elements are read without one after them. */
+  /** Reads an attribute. If a type is given, a number or dense elements are read without a type after them. */
   attribute(type?: Type): Attribute;
   dictionary(): NamedAttribute[];
 
@@ -114,12 +114,18 @@ export interface Parser {
 
 /** An op while it is being parsed. */
 export interface OpState<F = Record<string, unknown>> {
+  readonly definition: OpDefinition;
+  /** The offsets at which the op's name starts and ends. */
+  readonly start: number;
+  readonly end: number;
   readonly fields: Partial<F>;
-  /** Undefined if the definition infers them. */
-  resultTypes?: Type[];
-  /** For one part of hand-written syntax to pass to the part that reads the region. */
+  /** The number of values in each operand slot, if the text has an `operandSegmentSizes`. */
+  segmentSizes?: readonly number[];
+  /** The result types, or undefined if the definition infers them. */
+  resultTypes?: readonly Type[];
+  /** One part of a hand-written syntax passes these arguments to the part that reads the region. */
   entryArguments?: readonly ArgumentDeclaration[];
-  /** By position; one left out is empty. */
+  /** The regions, by position. A region that is left out is empty. */
   readonly regions: Region[];
   readonly attributes: Map<string, Attribute>;
 }

@@ -97,7 +97,8 @@ export function elementOf(type: Type): Type {
 
 /** A vector or tensor of the same shape as `type`, or else `element` itself. */
 export function withElement(type: Type, element: Type): Type {
-  return type.is(VectorType) || type.is(TensorType) ? (type.kind.get({ ...type.params, element }) as Type) : element;
+  if (type.is(VectorType)) return VectorType.get({ ...type.params, element });
+  return type.is(TensorType) ? TensorType.get({ ...type.params, element }) : element;
 }
 
 /** The bits in an integer, index or float. */

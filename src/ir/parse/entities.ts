@@ -27,7 +27,11 @@ import * as builtin from "../types.ts";
 
 const INTEGER_TYPE = /^([su]?)i(\d{1,7})$/;
 const FLOAT_TYPE = /^(?:bf16|tf32|f(?:16|32|64|80|128|[468]E\dM\d\w*))$/;
-const SHAPED = { memref: builtin.MemRefType, vector: builtin.VectorType, tensor: builtin.TensorType };
+const SHAPED: Readonly<Record<string, TypeKind<builtin.Shaped>>> = {
+  memref: builtin.MemRefType,
+  vector: builtin.VectorType,
+  tensor: builtin.TensorType,
+};
 const TYPE_KEYWORDS = ["index", "none", "complex", "tuple", ...Object.keys(SHAPED)];
 const OPAQUE_KEYWORDS = ["affine_map", "affine_set", "strided", "sparse", "dense_resource", "distinct", "loc"];
 const EXTENT = /(?:\d+|\?)\s*x/y;
@@ -37,7 +41,7 @@ const NUMBER = /-?(?:0x[\dA-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)/y;
 export const ALIAS_MENTION = /"(?:[^"\\]|\\.)*"|([#!][\w$]+)(?![\w$.<])/g;
 
 export abstract class EntityReader extends TokenReader {
-  /** By text, so that a type is parsed once however often it is written. Aliases are here too. */
+  /** Maps a text to its type, so that a type is parsed once however often it is written. Aliases are here too. */
   private readonly types = new Map<string, Type>();
   protected readonly attributeAliases = new Map<string, Attribute>();
   private readonly namedTypes = new Map<string, { type: Type; complete: boolean }>();
@@ -109,17 +113,17 @@ export abstract class EntityReader extends TokenReader {
     const key = `${kind.name} ${name}`;
     let entry = this.namedTypes.get(key);
     if (!entry) {
-      entry = { type: kind.get(params) as Type, complete: false };
+      entry = { type: kind.get(params), complete: false };
       this.namedTypes.set(key, entry);
       this.typesByParams.set(params, entry.type);
     }
     if (readBody) {
       // A body that is written again is read into the spare parameters.
-      const target = entry.complete ? params : (entry.type.params as P);
+      const target = entry.complete ? params : entry.type.cast(kind);
       entry.complete = true;
       readBody(target);
     }
-    return entry.type.params as P;
+    return entry.type.cast(kind);
   }
 
   private builtinType(): Type {
@@ -127,7 +131,7 @@ export abstract class EntityReader extends TokenReader {
     const start = this.position;
     const word = this.keyword();
     const [, sign, width] = INTEGER_TYPE.exec(word) ?? [];
-    if (width) return builtin.IntegerType.get({ width: Number(width), sign: sign as builtin.Signedness });
+    if (width) return builtin.IntegerType.get({ width: Number(width), sign: sign === "s" || sign === "u" ? sign : "" });
     if (FLOAT_TYPE.test(word)) return builtin.FloatType.get(word);
     if (word === "index") return builtin.index;
     if (word === "none") return builtin.none;
@@ -140,7 +144,7 @@ export abstract class EntityReader extends TokenReader {
     const element = this.type();
     const attributes = this.accept(",") ? this.list(() => this.attribute()) : undefined;
     this.expect(">");
-    return SHAPED[word as keyof typeof SHAPED].get({ shape, element, attributes });
+    return SHAPED[word].get({ shape, element, attributes });
   }
 
   private dialectType(nameEnd: number, end: number): Type {

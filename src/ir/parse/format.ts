@@ -2,18 +2,19 @@
 import { unit } from "../attributes.ts";
 import { pointerLike, type OpDefinition, type PropertySlot, type ValueSlot } from "../definition.ts";
 import { Type } from "../entity.ts";
+import { valuesIn } from "../fields.ts";
 import type { Alternative, Element, Format } from "../format.ts";
 import type { Value } from "../operation.ts";
 import type { OpState, Parser } from "../syntax.ts";
 
-/** What a format needs beyond the `Parser` that hand-written syntax sees. */
+/** The methods that a format needs beyond the `Parser` that hand-written syntax sees. */
 export interface FormatInput extends Parser {
   position: number;
 }
 
 export class FormatReader {
   private readonly fields: Record<string, unknown>;
-  /** By result slot. */
+  /** The types that have been read for each result slot. */
   private resultTypes: (Type[] | undefined)[] | undefined;
 
   constructor(
@@ -94,10 +95,8 @@ export class FormatReader {
     }
   }
 
-  private operandsIn({ name, arity }: ValueSlot): readonly Value[] {
-    const field = this.fields[name];
-    if (!field) return [];
-    return arity === "variadic" ? (field as Value[]) : [field as Value];
+  private operandsIn({ name }: ValueSlot): readonly Value[] {
+    return valuesIn(this.fields, name);
   }
 
   private typesOf({ arity }: ValueSlot): Type[] {

@@ -9,7 +9,7 @@ import type { Registry } from "../dialect.ts";
 import { Type, type Attribute } from "../entity.ts";
 import { formatOf } from "../format.ts";
 import { createModule, ModuleOp } from "../module.ts";
-import { Block, Operation, Region, type Location, type Value } from "../operation.ts";
+import { Block, Operation, Region, Value, type Location } from "../operation.ts";
 import { ALIAS_MENTION } from "./entities.ts";
 import { FormatReader } from "./format.ts";
 import { distribute, unknownDefinition } from "./generic.ts";
@@ -34,21 +34,13 @@ export function parseModule(input: Span, registry: Registry): Operation {
   }
 }
 
-interface State extends OpState {
-  readonly definition: OpDefinition;
-  /** Where the op's name starts and ends. */
-  readonly start: number;
-  readonly end: number;
-  segmentSizes?: readonly number[];
-}
-
 /** The outcome of reading one op in one syntax, and the end of the last token that was read. */
 interface Attempt {
-  readonly outcome: State | InputError;
+  readonly outcome: OpState | InputError;
   readonly end: number;
 }
 
-/** By the position at which each starts. */
+/** The keys are the positions at which the entries start. */
 type ReadRegions = Map<number, { region: Region; end: number }>;
 
 function isBetter(attempt: Attempt, other: Attempt): boolean {
@@ -132,7 +124,7 @@ class OpReader extends NameReader implements Parser {
   }
 
   attributeDictionary(state: OpState, keyword?: "attributes"): void {
-    if (keyword ? this.accept(keyword) : this.next === "{") this.store(state as State, this.dictionary());
+    if (keyword ? this.accept(keyword) : this.next === "{") this.store(state, this.dictionary());
   }
 
   skipLocation(): void {
@@ -212,12 +204,12 @@ class OpReader extends NameReader implements Parser {
     return names;
   }
 
-  private begin(definition: OpDefinition, start: number, end: number): State {
+  private begin(definition: OpDefinition, start: number, end: number): OpState {
     this.owner = definition;
     return { definition, start, end, fields: {}, resultTypes: undefined, regions: [], attributes: new Map() };
   }
 
-  private customForm(): State {
+  private customForm(): OpState {
     const start = this.position;
     if (!this.peekKeyword()) this.fail(this.atEnd ? "expected '}'" : "expected operation name in quotes", start);
     const name = this.keyword();
@@ -235,7 +227,7 @@ class OpReader extends NameReader implements Parser {
   }
 
   /** Reads what follows the name of an op. */
-  private inSyntax(syntax: Syntax, definition: OpDefinition, start: number): State {
+  private inSyntax(syntax: Syntax, definition: OpDefinition, start: number): OpState {
     const format = definition.formatIn(syntax);
     if (format === undefined) this.fail(`op '${definition.name}' has no custom assembly form`, start);
     const state = this.begin(definition, start, this.previousEnd);
@@ -245,7 +237,7 @@ class OpReader extends NameReader implements Parser {
   }
 
   /** If the syntax that was tried first fails or leaves text over, this takes the one that gets further. */
-  private inEitherSyntax(definition: OpDefinition, start: number): State {
+  private inEitherSyntax(definition: OpDefinition, start: number): OpState {
     const { syntax, previousEnd: endOfName } = this;
     this.readRegions = definition.regions.length > 0 ? new Map() : undefined;
     let best = this.attempt(syntax, definition, start);
@@ -277,22 +269,22 @@ class OpReader extends NameReader implements Parser {
   }
 
   /** Fills in the types that a custom form leaves to the definition. */
-  private implyTypes(state: State): void {
+  private implyTypes(state: OpState): void {
     const { definition } = state;
     const same = definition.has("sameType") ? state.resultTypes?.[0] : undefined;
     for (const { name, arity, constraint } of definition.operands) {
-      const field = state.fields[name] as Value | Value[] | undefined;
+      const field = state.fields[name];
       const type = constraint instanceof Type ? constraint : same;
       if (!field) {
         if (arity === "one") this.reject(state, `requires operand '${name}'`);
       } else if (type && Array.isArray(field)) for (const value of field) this.requireType(value, type);
-      else if (type) this.requireType(field as Value, type);
+      else if (type && field instanceof Value) this.requireType(field, type);
     }
-    state.resultTypes ??= inferResultTypes(definition, state.fields) as Type[];
+    state.resultTypes ??= inferResultTypes(definition, state.fields);
     if (state.resultTypes.includes(UNRESOLVED)) this.reject(state, "takes its type from a value not yet defined");
   }
 
-  private completeBlocks({ definition, regions }: State): void {
+  private completeBlocks({ definition, regions }: OpState): void {
     const terminator = this.registry.ops.get(definition.spec.implicitTerminator ?? "");
     regions.forEach((region) => {
       const block = region.blocks.at(-1) ?? region.append();
@@ -301,7 +293,7 @@ class OpReader extends NameReader implements Parser {
     });
   }
 
-  private genericForm(): State {
+  private genericForm(): OpState {
     const start = this.position;
     const name = this.string() || this.fail("empty operation name is invalid", start);
     const endOfName = this.previousEnd;
@@ -338,7 +330,7 @@ class OpReader extends NameReader implements Parser {
     return definition;
   }
 
-  private store(state: State, entries: readonly NamedAttribute[]): void {
+  private store(state: OpState, entries: readonly NamedAttribute[]): void {
     const { properties, segmented } = state.definition;
     for (const [name, attribute] of entries) {
       const codec = properties.find((slot) => slot.name === name)?.codec;
@@ -351,7 +343,7 @@ class OpReader extends NameReader implements Parser {
     }
   }
 
-  private create(state: State): Operation {
+  private create(state: OpState): Operation {
     const { definition, fields, attributes, resultTypes = [] } = state;
     for (const { name, arity } of definition.properties) {
       if (arity === "one" && fields[name] === undefined) this.reject(state, `requires attribute '${name}'`);
@@ -375,7 +367,7 @@ class OpReader extends NameReader implements Parser {
     return op;
   }
 
-  private reject({ definition, start }: State, problem: string): never {
+  private reject({ definition, start }: OpState, problem: string): never {
     return this.fail(`'${definition.name}' op ${problem}`, start);
   }
 

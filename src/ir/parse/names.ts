@@ -20,7 +20,7 @@ interface BlockEntry {
   firstUse: number | undefined;
 }
 
-/** What one region declares. */
+/** The names that one region declares. */
 interface Scope {
   readonly valueNames: string[];
   blocks?: Map<string, BlockEntry>;

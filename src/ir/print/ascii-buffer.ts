@@ -1,5 +1,6 @@
 /** Text that grows at its end. Bytes outside V8's heap cost the garbage collector nothing, unlike a string's pieces. */
 import { Buffer } from "node:buffer";
+import { known } from "../../source/invariant.ts";
 
 /** Strings have many layouts, so V8 would look this up again for each character, and `length` for each string. */
 const { charCodeAt } = String.prototype;
@@ -32,7 +33,8 @@ export class AsciiBuffer {
 
   /** Takes the bytes from `start` on out of the text, and gives them with their place in the stock. */
   moveToStock(start: number): { begin: number; bytes: Buffer } {
-    const stock = (this.stock ??= new AsciiBuffer());
+    this.stock ??= new AsciiBuffer();
+    const { stock } = this;
     const begin = stock.length;
     const end = begin + this.length - start;
     if (end + WORD > stock.bytes.length) stock.grow(end + WORD);
@@ -41,12 +43,12 @@ export class AsciiBuffer {
     return { begin, bytes: stock.bytes.subarray(begin, end) };
   }
 
-  /** It copies whole words, and so may write a little past the end. */
+  /** Adds text from the stock. This copies whole words, and so may write a little past the end. */
   addStock(begin: number, end: number): void {
     const shift = this.length - begin;
     if (end + shift + WORD > this.bytes.length) this.grow(end + shift + WORD);
     const { words } = this;
-    const source = this.stock!.words;
+    const source = known(this.stock, "the stock of a buffer").words;
     for (let at = begin; at < end; at += WORD) words.setInt32(at + shift, source.getInt32(at, true), true);
     this.length = end + shift;
   }

@@ -2,10 +2,11 @@
 import { SPACE } from "../../source/characters.ts";
 import { AsciiBuffer } from "./ascii-buffer.ts";
 import type { CustomSyntax, Fields, PropertySlot, ValueSlot } from "../definition.ts";
+import { blocksIn } from "../fields.ts";
 import type { Alternative, Element, Format } from "../format.ts";
-import { typesOf, type Block, type Operation, type Region, type Value } from "../operation.ts";
+import { typesOf, Value, type Block, type Operation, type Region } from "../operation.ts";
 import { EntityWriter } from "./entities.ts";
-import { isSet, itemsOf, resultsOf } from "../slots.ts";
+import { isSet, resultsOf } from "../slots.ts";
 import type { Syntax } from "../versions.ts";
 
 export abstract class FormatWriter extends EntityWriter {
@@ -31,8 +32,8 @@ export abstract class FormatWriter extends EntityWriter {
           break;
         case "operand": {
           const field = fields[element.slot.name];
-          if (element.slot.arity === "variadic") this.writeValues(field as Value[]);
-          else if (field) out.add(this.value(field as Value));
+          if (Array.isArray(field)) this.writeValues(field);
+          else if (field instanceof Value) out.add(this.value(field));
           break;
         }
         case "operandType":
@@ -61,7 +62,7 @@ export abstract class FormatWriter extends EntityWriter {
           this.writeSignature(op, element.slots);
           break;
         case "successor":
-          out.add(blockNames(itemsOf<Block>(op, element.slot)));
+          out.add(blockNames(blocksIn(fields, element.slot.name)));
           break;
         case "region":
           this.writeRegion(op.regions[element.position], true);
@@ -101,10 +102,10 @@ export abstract class FormatWriter extends EntityWriter {
     }
   }
 
-  private writeOperandTypes(fields: Fields, { name, arity }: ValueSlot): void {
+  private writeOperandTypes(fields: Fields, { name }: ValueSlot): void {
     const field = fields[name];
-    if (arity === "variadic") this.writeTypes(field as Value[]);
-    else if (field) this.out.add(this.type((field as Value).type));
+    if (Array.isArray(field)) this.writeTypes(field);
+    else if (field instanceof Value) this.out.add(this.type(field.type));
   }
 
   private writeSignature(op: Operation, slots: readonly ValueSlot[]): void {

@@ -1,7 +1,9 @@
 /** Prints IR as MLIR text. The output is ASCII. */
 import type { Buffer } from "node:buffer";
+import { known } from "../../source/invariant.ts";
 import type { NamedAttribute } from "../attributes.ts";
 import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "../definition.ts";
+import { valuesIn } from "../fields.ts";
 import { formatOf, type Format } from "../format.ts";
 import { quote } from "../literals.ts";
 import { placeOf, placeOfSpan } from "../location.ts";
@@ -10,7 +12,7 @@ import { typesOf, type Block, type Location, type Operation, type Region, type V
 import { blockNames, FormatWriter } from "./format.ts";
 import { Templates, UNKNOWN_VALUE } from "./templates.ts";
 import { denseInt32s } from "../properties.ts";
-import { isSet, itemsOf } from "../slots.ts";
+import { isSet } from "../slots.ts";
 import type { Printer, RegionOptions } from "../syntax.ts";
 import { syntaxOf, type Syntax } from "../versions.ts";
 
@@ -31,7 +33,7 @@ export function printModule(module: Operation, options?: PrintOptions): string {
   return moduleBytes(module, options).toString("latin1");
 }
 
-/** The same text, for a file. */
+/** Returns the text of `printModule` as bytes, for writing to a file. */
 export function moduleBytes(module: Operation, options: PrintOptions = {}): Buffer {
   const { generic = false, locations = false, prettyLocations = false, syntax = syntaxOf(module) } = options;
   assignNames(module, !generic);
@@ -54,7 +56,7 @@ interface Form {
   readonly needsGenericForm: OpDefinition["spec"]["needsGenericForm"];
 }
 
-/** By the id of the definition. */
+/** The forms, indexed by the id of the definition. */
 type Forms = (Form | undefined)[];
 const formsBySyntax: Record<Syntax, Forms> = { llvm22: [], main: [] };
 
@@ -89,7 +91,7 @@ class OpWriter extends FormatWriter implements Printer {
     private readonly generic: boolean,
     private readonly locations: boolean,
     private readonly prettyLocations: boolean,
-    /** By the text of each location. */
+    /** Maps the text of each location to its alias. */
     private readonly locationAliases: Map<string, string> | undefined,
   ) {
     super();
@@ -141,20 +143,28 @@ class OpWriter extends FormatWriter implements Printer {
   }
 
   region(region: Region, options?: RegionOptions): string {
-    (this.asked ??= []).push([region, options?.entryArguments ?? true]);
+    this.asked ??= [];
+    this.asked.push([region, options?.entryArguments ?? true]);
     return REGION;
   }
 
   attributeDictionary(op: Operation, shown: readonly string[] = [], others?: readonly PropertySlot[]): string {
     const { fields, attributes } = op;
     let entries: NamedAttribute[] | undefined;
-    if (attributes) for (const entry of attributes) if (!shown.includes(entry[0])) (entries ??= []).push(entry);
+    if (attributes) {
+      for (const entry of attributes) {
+        if (shown.includes(entry[0])) continue;
+        entries ??= [];
+        entries.push(entry);
+      }
+    }
     const slots = others ?? op.definition.properties;
     for (let at = 0; at < slots.length; at++) {
       const slot = slots[at];
       const value = fields[slot.name];
       if (value === undefined || !isSet(fields, slot) || (!others && shown.includes(slot.name))) continue;
-      (entries ??= []).push([slot.name, slot.codec.toAttribute(value)]);
+      entries ??= [];
+      entries.push([slot.name, slot.codec.toAttribute(value)]);
     }
     return entries ? this.dictionary(entries) : "";
   }
@@ -192,7 +202,7 @@ class OpWriter extends FormatWriter implements Printer {
     if (this.isGeneric(op, form)) return this.writeCustom(op, genericSyntax);
     this.out.add(isShort ? form.shortName : op.name);
     if (form.format) this.writeElements(op, form.format, form.format.elements);
-    else this.writeCustom(op, form.syntax!);
+    else this.writeCustom(op, known(form.syntax, "an op's custom syntax"));
   }
 
   protected writeCustom(op: Operation, syntax: Pick<CustomSyntax<Fields>, "print">): void {
@@ -207,12 +217,15 @@ class OpWriter extends FormatWriter implements Printer {
     }
   }
 
-  protected writeRegion({ owner, blocks }: Region, entryArguments: boolean): void {
+  protected writeRegion(region: Region, entryArguments: boolean): void {
+    const { blocks } = region;
+    const owner = known(region.owner, "a region's op");
     const { out, lineBreak, defaultDialect } = this;
-    const { definition } = owner!;
-    const generic = this.isGeneric(owner!, this.formOf(definition));
+    const { definition } = owner;
+    const generic = this.isGeneric(owner, this.formOf(definition));
     const implicit = generic || definition.spec.printsTerminator ? undefined : definition.spec.implicitTerminator;
-    const inner = (this.lineBreak = lineBreakAt(lineBreak.length + 2));
+    const inner = lineBreakAt(lineBreak.length + 2);
+    this.lineBreak = inner;
     this.defaultDialect = definition.spec.defaultDialect;
     out.add("{");
     for (let at = 0; at < blocks.length; at++) {
@@ -248,7 +261,8 @@ class OpWriter extends FormatWriter implements Printer {
 const lineBreaks: string[] = [];
 
 function lineBreakAt(length: number): string {
-  return (lineBreaks[length >> 1] ??= "\n".padEnd(length));
+  lineBreaks[length >> 1] ??= "\n".padEnd(length);
+  return lineBreaks[length >> 1];
 }
 
 function genericForm(op: Operation, printer: Printer): string {
@@ -274,7 +288,7 @@ function genericProperties(op: Operation, discardable: NamedAttribute[], syntax:
     (codec.discardable ? discardable : entries).push([name, attribute]);
   }
   if (segmented) {
-    const sizes = operands.map((slot) => itemsOf(op, slot).length);
+    const sizes = operands.map((slot) => valuesIn(op.fields, slot.name).length);
     if (syntax === "llvm22" && op.definition.spec.mainOperand && sizes.at(-1) === 0) sizes.pop();
     entries.push(["operandSegmentSizes", denseInt32s.toAttribute(sizes)]);
   }

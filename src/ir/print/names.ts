@@ -1,4 +1,5 @@
 /** Names values and blocks as MLIR does: a region's own first, then those of the regions within it. */
+import { known } from "../../source/invariant.ts";
 import type { Operation, Region } from "../operation.ts";
 
 /** Gives `prefix` and a number as one string, which is shared by all modules, so that naming allocates nothing. */
@@ -47,7 +48,7 @@ class Namer {
       }
     }
     for (let at = 0; at < nested.length; at++) this.regionsOf(nested[at]);
-    while (added.length > length) taken.delete(added.pop()!);
+    while (added.length > length) taken.delete(known(added.pop(), "a taken name"));
     this.value = value;
     this.argument = argument;
     this.conflict = conflict;

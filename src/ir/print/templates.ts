@@ -36,7 +36,7 @@ class Branch {
   }
 }
 
-/** Undefined for an object that is not interned, which cannot be a key. */
+/** Returns undefined for an object that is not interned, since it cannot be a key. */
 function follow(branch: Branch, field: unknown): Branch | undefined {
   if (typeof field !== "object") return Object.is(field, -0) ? undefined : branch.next(field);
   if (field instanceof Value) return branch.next(field.type);
@@ -68,7 +68,9 @@ export class Templates {
 
   private find(op: Operation, isShort: boolean): Branch | undefined {
     const { fields, definition } = op;
-    let branch: Branch | undefined = (this.byDefinition[2 * definition.id + Number(isShort)] ??= new Branch());
+    const root = 2 * definition.id + Number(isShort);
+    this.byDefinition[root] ??= new Branch();
+    let branch: Branch | undefined = this.byDefinition[root];
     for (const name in fields) {
       const field = fields[name];
       if (field === undefined) continue;
@@ -79,16 +81,23 @@ export class Templates {
     return op.resultCount === 1 ? branch.next(op.result.type) : follow(branch, op.results);
   }
 
-  /** Undefined if one value is two of the operands, whose holes could not be told apart, or if the text is indented. */
+  /**
+   * Records an op's template. Returns undefined if one value is two of the operands, whose holes could not be told
+   * apart, or if the text is indented.
+   */
   private record(op: Operation, isShort: boolean): number[] | undefined {
     const { out } = this;
     const { operands } = op;
     if (operands.length > MOST_OPERANDS || new Set(operands).size < operands.length) return undefined;
     const names = operands.map((operand) => operand.printedName);
-    operands.forEach((operand, at) => (operand.printedName = String.fromCharCode(HOLE, at)));
+    operands.forEach((operand, at) => {
+      operand.printedName = String.fromCharCode(HOLE, at);
+    });
     const start = out.length;
     this.writeInFull(op, isShort);
-    operands.forEach((operand, at) => (operand.printedName = names[at]));
+    operands.forEach((operand, at) => {
+      operand.printedName = names[at];
+    });
     const { begin, bytes } = out.moveToStock(start);
     if (bytes.includes("\n")) return undefined;
     const template = [begin];

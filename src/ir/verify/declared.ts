@@ -38,10 +38,11 @@ function typeDescription(type: Type): string {
 }
 
 function wrongOperand({ definition: { operands }, firstOperand }: Operation): string | undefined {
-  for (let use = firstOperand, position = 0, slot = 0; use; use = use.nextOperand, position++) {
+  for (let use = firstOperand, position = 0, slot = 0; use; use = use.nextOperand) {
     const { field, value } = use;
     while (operands[slot].name !== field) slot++;
     if (!allows(operands[slot].constraint, value.type)) return mismatch(`operand #${position}`, operands[slot], value);
+    position++;
   }
   return undefined;
 }

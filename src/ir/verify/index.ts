@@ -1,5 +1,6 @@
 /** Checks a module: each op's own rules, then terminators, dominance, isolation and symbols. */
 import type { Diagnostics, Note } from "../../source/diagnostic.ts";
+import { remembered } from "../../source/maps.ts";
 import { decode } from "../../source/text.ts";
 import type { Report, SymbolLookup } from "../definition.ts";
 import { Dominance } from "../dominance.ts";
@@ -42,8 +43,8 @@ class Verifier {
     let found = this.current.closest((op) => op.has("symbolTable"));
     for (const name of typeof path === "string" ? [path] : path) {
       if (!found?.has("symbolTable") || !found.body) return undefined;
-      if (!this.tables.has(found)) this.tables.set(found, symbolsOf(found));
-      found = this.tables.get(found)!.get(name);
+      const table = found;
+      found = remembered(this.tables, table, () => symbolsOf(table)).get(name);
     }
     return found;
   };
@@ -77,12 +78,13 @@ class Verifier {
     const { blocks } = region;
     const outer = this.frame;
     const free = blocks.length === 1 && (owner.has("noTerminator") || owner.has("unknown"));
-    const frame: Frame = (this.frame = {
+    const frame: Frame = {
       current: blocks[0],
       dominance: blocks.length > 1 ? new Dominance(region) : undefined,
       isolatedBy: owner.has("isolated") ? owner : outer?.isolatedBy,
       ordered: !(free && (owner.has("symbolTable") || owner.has("unknown"))),
-    });
+    };
+    this.frame = frame;
     this.frames.set(region, frame);
     const { passed } = this;
     if (frame.isolatedBy === owner) this.passed = new Set();
@@ -110,7 +112,7 @@ class Verifier {
     if (frame && frame.isolatedBy !== here?.isolatedBy) {
       return this.report("using value defined outside the region", op);
     }
-    if (frame && block !== frame.current && frame.dominance?.dominates(block!, frame.current)) return;
+    if (frame && block && block !== frame.current && frame.dominance?.dominates(block, frame.current)) return;
     if (frame && block === frame.current) {
       if (!definingOp || !frame.ordered || this.passed.has(definingOp)) return;
       if (frame.dominance?.reaches(block) === false) return;
