@@ -82,7 +82,7 @@ export interface Parser {
   /** `10x?x` or `*x`, up to the element type. */
   shape(): number[] | undefined;
   signature(): Signature;
-  /** The result types that follow an arrow. */
+  /** Reads the result types that follow an arrow. */
   resultTypes(): Type[];
   /** Runs `readBody` while mentions of `name` resolve to `params`, which it fills in; equal names give one type. */
   namedType<P>(kind: TypeKind<P>, name: string, params: P, readBody?: (params: P) => void): P;

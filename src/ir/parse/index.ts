@@ -40,7 +40,7 @@ interface Attempt {
   readonly end: number;
 }
 
-/** The keys are the positions at which the entries start. */
+/** The regions that have been read, by the position at which each starts. */
 type ReadRegions = Map<number, { region: Region; end: number }>;
 
 function isBetter(attempt: Attempt, other: Attempt): boolean {

@@ -7,7 +7,7 @@ const LETTER = 1;
 const DIGIT = 2;
 const DASH = 4;
 const WORD = LETTER | DIGIT;
-/** The name that follows `%`, `^`, `#` or `!`. */
+/** The characters of the name that follows `%`, `^`, `#` or `!`. */
 const SUFFIX = WORD | DASH;
 
 const CLASSES = new Uint8Array(256)
