@@ -5,54 +5,6 @@ import { noImportCycles } from "./scripts/import-cycles.js";
 import { importDirection } from "./scripts/layers.js";
 import { noOpNames } from "./scripts/op-names.js";
 
-const cFolders = ["c/debug", "c/model", "c/outline", "c/semantics", "c/syntax"];
-
-/** The folders of `src` that have no import cycle. Add a folder once it is clean. */
-const acyclicFolders = [
-  ...cFolders,
-  "check",
-  "cli",
-  "dialects",
-  "driver",
-  "fortran",
-  "golden",
-  "hosts",
-  "library",
-  "lsp",
-  "node",
-  "openacc",
-  "openmp",
-  "passes",
-  "preprocess",
-  "source",
-  "syntax",
-  "toolchain",
-];
-
-/** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
-const plainFolders = [
-  ...cFolders,
-  "check",
-  "cli",
-  "dialects",
-  "driver",
-  "fortran",
-  "golden",
-  "hosts",
-  "library",
-  "lsp",
-  "node",
-  "openacc",
-  "openmp",
-  "passes",
-  "preprocess",
-  "source",
-  "syntax",
-  "toolchain",
-];
-
-const within = (folders) => folders.map((folder) => `src/${folder}/**`);
-
 const unsafeInBundle = [
   {
     selector: "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
@@ -87,20 +39,19 @@ export default typescript.config(
     rules: {
       "acclower/import-direction": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
-      "no-restricted-syntax": ["error", ...unsafeInBundle],
-    },
-  },
-  { files: within(acyclicFolders), rules: { "acclower/no-import-cycles": "error" } },
-  {
-    files: within(plainFolders),
-    ignores: ["src/passes/cir-to-llvm/**"],
-    rules: {
+      "acclower/no-import-cycles": "error",
       "@typescript-eslint/no-non-null-assertion": "error",
       "@typescript-eslint/consistent-type-assertions": ["error", { assertionStyle: "never" }],
       "no-nested-ternary": "error",
       "no-sequences": ["error", { allowInParentheses: false }],
       "no-restricted-syntax": ["error", ...unsafeInBundle, assignmentInExpression],
     },
+  },
+  {
+    // An op's definition decides the types of its fields, and a kind those of its parameters. TypeScript cannot follow
+    // that, so these files assert it, and give the rest of the compiler accessors that need no casts.
+    files: ["builder", "entity", "family", "fields", "operation"].map((name) => `src/ir/${name}.ts`),
+    rules: { "@typescript-eslint/consistent-type-assertions": "off" },
   },
   {
     files: ["src/passes/**", "src/hosts/**"],

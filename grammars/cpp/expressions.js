@@ -1,6 +1,6 @@
 /** C++'s expressions. */
 const { PREC } = require("tree-sitter-c/grammar");
-const { ASSIGNMENTS, commaSep, commaSep1, parenthesized, words } = require("../c/helpers.js");
+const { ASSIGNMENTS, commaSep, parenthesized, words } = require("../c/helpers.js");
 const c = require("../c/rules.js");
 const { angled } = require("./marks.js");
 
