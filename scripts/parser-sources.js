@@ -9,7 +9,11 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 /** For each grammar, the folders of `grammars` and the packages that it builds on, and where its nodes' types go. */
 export const grammars = {
   c: { folders: ["c"], packages: ["tree-sitter-c"], nodeTypes: "src/c/syntax/c-nodes.ts" },
-  cpp: { folders: ["c", "cpp"], packages: ["tree-sitter-c", "tree-sitter-cpp"], nodeTypes: "src/c/syntax/cpp-nodes.ts" },
+  cpp: {
+    folders: ["c", "cpp"],
+    packages: ["tree-sitter-c", "tree-sitter-cpp"],
+    nodeTypes: "src/c/syntax/cpp-nodes.ts",
+  },
   fortran: { folders: ["fortran"], packages: [], nodeTypes: "src/fortran/syntax/nodes.ts" },
 };
 

@@ -1,4 +1,4 @@
-/** The nodes of the grammar `cpp`. `npm run build:parsers` generated this from the sources 320a7982a819e123. */
+/** The nodes of the grammar `cpp`. `npm run build:parsers` generated this from the sources 945ce612849069ce. */
 /* eslint @typescript-eslint/no-empty-object-type: off -- Aliases this recursive would be too deep for TypeScript. */
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { TypedNode } from "../../syntax/typed.ts";
