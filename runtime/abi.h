@@ -61,6 +61,7 @@ enum {
   STEP_COPIES = 8,     /* They are copied if they are absent, whatever lies beyond. */
   STEP_MOVES = 16,     /* Device code may change the pointer itself. */
   STEP_IMPLIED = 32,   /* The elements are a section that loops imply; see implied.c. All of a path's steps have this, or none. */
+  STEP_BESIDE = 64,    /* A last step. The pointer here keeps its distance from the target of the one `lower` bytes on. */
 };
 
 /* Flang's descriptor. */
@@ -220,7 +221,9 @@ void __acc_note_copy_out(Slot *place, const Descriptor *array, const Descriptor 
 /* After device code has copied bytes: those that nothing had written are as unwritten in the copy. */
 void __acc_carry_unwritten(void *to, void *from, int64_t size);
 /* Around a call that writes an unknown part of its buffers. What it changes, it has written. */
+struct Namelist;
 void __acc_watch_buffer(Slot *place, void *buffer);
+void __acc_check_namelist(Slot *place, const struct Namelist *group, int64_t writes);
 void __acc_end_watches(void);
 /* Before the program's own code calls a function of a system header. */
 void __acc_call_library(Slot *place, const char *operand);

@@ -3,6 +3,8 @@
  * memory that is not the array's. Only what can be read is copied, and only the bytes that the device changes come back.
  */
 #define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
@@ -10,18 +12,45 @@
 
 #include "operand.h"
 
+enum { PAGE = 4096 };
+
+/* Writing to a pipe fails, where a load would fault. A pipe holds at least a page. */
+static ssize_t read_through_pipe(char *to, const struct iovec *parts, size_t count) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) __acc_fail("cannot make a pipe, to find out which memory can be read: %s", strerror(errno));
+  size_t done = 0;
+  bool is_readable = true;
+  for (size_t i = 0; i < count && is_readable; i++) {
+    for (char *at = parts[i].iov_base, *end = at + parts[i].iov_len; at < end && is_readable;) {
+      size_t size = PAGE - (uintptr_t)at % PAGE;
+      if (size > (size_t)(end - at)) size = end - at;
+      is_readable = write(ends[1], at, size) == (ssize_t)size && read(ends[0], to + done, size) == (ssize_t)size;
+      if (is_readable) at += size, done += size;
+    }
+  }
+  close(ends[0]);
+  close(ends[1]);
+  return done;
+}
+
+/* Gathers parts of memory, up to the first byte that cannot be read. QEMU lacks the call for that, and some containers forbid it. */
+static ssize_t read_parts(char *to, size_t size, const struct iovec *parts, size_t count) {
+  ssize_t done = process_vm_readv(getpid(), &(struct iovec){to, size}, 1, parts, count, 0);
+  return done < 0 && (errno == ENOSYS || errno == EPERM) ? read_through_pipe(to, parts, count) : done;
+}
+
 /* The system reads at most 2 GB in a call. */
 size_t __acc_read_safely(const char *address, void *to, size_t size) {
   size_t done = 0;
   for (ssize_t count = 1; done < size && count > 0; done += count > 0 ? count : 0) {
-    count = process_vm_readv(getpid(), &(struct iovec){(char *)to + done, size - done}, 1, &(struct iovec){(char *)address + done, size - done}, 1, 0);
+    count = read_parts((char *)to + done, size - done, &(struct iovec){(char *)address + done, size - done}, 1);
   }
   return done;
 }
 
 /* The first stretch of a range that can be read, from one byte of each page. It must start by the pointer's own page. */
 static Range readable_part(Range range, const char *origin) {
-  enum { PAGE = 4096, BATCH = 256 };
+  enum { BATCH = 256 };
   char bytes[BATCH], *begin = range.begin, *end = end_of(range);
   while (begin < origin && !__acc_read_safely(begin, bytes, 1)) begin = (char *)((uintptr_t)begin | (PAGE - 1)) + 1;
   char *reached = (char *)((uintptr_t)begin & -PAGE);
@@ -29,7 +58,7 @@ static Range readable_part(Range range, const char *origin) {
     struct iovec pages[BATCH];
     size_t wanted = 0;
     for (; wanted < BATCH && reached + wanted * PAGE < end; wanted++) pages[wanted] = (struct iovec){reached + wanted * PAGE, 1};
-    count = process_vm_readv(getpid(), &(struct iovec){bytes, wanted}, 1, pages, wanted, 0);
+    count = read_parts(bytes, wanted, pages, wanted);
   }
   if (reached < end) end = reached;
   return (Range){begin, end > begin ? end - begin : 0};
@@ -37,23 +66,16 @@ static Range readable_part(Range range, const char *origin) {
 
 static bool is_from_clause(const Piece *piece) { return !piece->implicit || !__acc_is_fresh(piece); }
 
-/* Whether a clause, here or elsewhere, has seen to the pointer's own data. A section of that which is too short is the program's fault. */
-static bool is_provided(Device *device, const char *origin) {
-  const Mapping *own = __acc_find_target(device, origin);
-  bool is = own && !__acc_is_fresh(own->pieces);
-  Shape start = dense_shape((Range){(char *)origin, 1});
+/*
+ * Whether a clause, here or elsewhere, has seen to the pointer's own data. A section of that which is too short is the program's fault.
+ * A pointer such as `b - 1` may lie in a neighbour of its data, which its section then does not meet.
+ */
+static bool is_provided(Device *device, const Operand *section) {
+  Shape start = dense_shape((Range){section->origin, 1});
   const Piece *holder = __acc_piece_holding(device, &start);
-  for (const Piece *piece = __acc_pieces_from(device, origin); piece; piece = piece->same_origin) is |= is_from_clause(piece);
-  return is || (holder && is_from_clause(holder));
-}
-
-/* Such data would have to move, though the program may hold its address and need not use the pointer at all. */
-static bool meets_older_data(Device *device, const Shape *shape) {
-  Pieces met = __acc_pieces_meeting(device, shape);
-  bool meets = false;
-  for (size_t i = 0; i < met.count; i++) meets |= !__acc_is_fresh(met.items[i]);
-  free(met.items);
-  return meets;
+  bool is = holder && is_from_clause(holder) && __acc_shapes_meet(&holder->shape, &section->shape);
+  for (const Piece *piece = __acc_pieces_from(device, section->origin); piece; piece = piece->same_origin) is |= is_from_clause(piece);
+  return is;
 }
 
 static void imply(Device *device, Operand section, const Dimension *step, const Dimension *end, Operands *list) {
@@ -68,10 +90,16 @@ static void imply(Device *device, Operand section, const Dimension *step, const 
     if (holder->mapping != __acc_find_target(device, section.origin)) __acc_append_operand(list, section);
     return;
   }
-  if (is_provided(device, section.origin) || meets_older_data(device, &section.shape)) return;
+  if (is_provided(device, &section)) return;
   if (device->driver->owns && device->driver->owns(section.origin)) return;
   section.shape = dense_shape(range = readable_part(range, section.origin));
   if (range.size == 0) return;
+  if (!__acc_can_unite(device, range)) {
+    /* The construct need not use the pointer, so this is no error yet. A section with no address says that the data has no place. */
+    section.shape = dense_shape((Range){0});
+    if (section.pointer.size == 0) __acc_append_operand(list, section);
+    return;
+  }
   section.snapshot = step->indirect & STEP_WRITES ? memcpy(__acc_new(range.size), range.begin, range.size) : NULL;
   __acc_append_operand(list, section);
   for (size_t at = 0; step + 1 < end && at + sizeof(char *) <= range.size; at += sizeof(char *)) {

@@ -6,7 +6,8 @@ module.exports = {
   _block_item: ($) =>
     choice($.declaration, $._common_declaration, $.namespace_alias_definition, $._bare_statement, $._marker),
   _bare_statement: ($) => choice(c._bare_statement($), $.for_range_loop, $.try_statement),
-  statement: ($) => choice(c.statement($), $.declaration),
+  _marker: ($) => choice(c._marker($), alias(/\x17\[[^\]]*\]\]/, $.statement_attribute)),
+  statement: ($) => choice(c.statement($), $.declaration, $.static_assertion),
   _init_statement: ($) => field("initializer", choice($.declaration, $.expression_statement)),
 
   _condition: ($) => parenthesized(optional($._init_statement), $._test),
@@ -15,6 +16,7 @@ module.exports = {
   _condition_declarator: ($) =>
     seq(
       field("declarator", $._declarator),
+      optional($._declarator_attributes),
       choice(seq("=", field("value", $._initializer)), field("arguments", $.initializer_list)),
     ),
 
@@ -33,7 +35,12 @@ module.exports = {
     seq($._init_statement, optional($._test), ";", optional(field("update", $._any_expression))),
 
   _for_range_loop_body: ($) =>
-    seq(field("element", alias($._range_declaration, $.declaration)), ":", field("range", $._initializer)),
+    seq(
+      optional($._init_statement),
+      field("element", alias($._range_declaration, $.declaration)),
+      ":",
+      field("range", $._initializer),
+    ),
   _range_declaration: ($) => seq($._declaration_specifiers, alias($._range_declarator, $.init_declarator)),
   _range_declarator: ($) => field("declarator", choice($._declarator, $.binding_list)),
 };

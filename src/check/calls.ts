@@ -48,7 +48,7 @@ function checkLibraryCall(edge: CallEdge, graph: CallGraph, findings: Findings):
   if (callee.hasHiddenBody || library?.onDevice || library?.handlesExceptions || !findings.targets.some(isGpu)) return;
   const message =
     library?.throws === "always"
-      ? "this may throw an exception, which device code cannot do"
+      ? "device code cannot throw an exception, so the program stops if this does"
       : `'${callee.name}' is a library procedure that GPUs do not have`;
   findings.report("warning", "host-library-call", call.site, message, graph.chainFrom(edge));
 }
@@ -108,8 +108,8 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     const { level } = settingOf(callee.routines, device);
     if (level === undefined || !callsFor(device)) continue;
     const loop = call.loops && onDevice(call.loops, device);
-    const allowed = settingOf(outer, device).level;
-    if (level < (loop?.level ?? Infinity) && level <= (allowed ?? Infinity)) continue;
+    const allowed = settingOf(outer, device).level ?? Infinity;
+    if (level < (loop?.level ?? Infinity) && level <= allowed) continue;
     const subject = `the ${describeLevel(level)} routine '${callee.name}'`;
     const where = device === "star" ? "" : forDevice(device);
     if (loop && level >= loop.level) {
@@ -121,7 +121,7 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     }
     return report(
       "routine-level",
-      `${subject} cannot be called from the ${describeLevel(allowed!)} routine '${caller.name}'${where}`,
+      `${subject} cannot be called from the ${describeLevel(allowed)} routine '${caller.name}'${where}`,
     );
   }
 }

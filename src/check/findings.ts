@@ -1,5 +1,6 @@
 /** Collects what the rules that span files report. */
 import type { Device } from "../openacc/devices.ts";
+import { defaultDeviceType, devices, isGpu } from "../openacc/devices.ts";
 import type { Severity } from "../source/diagnostic.ts";
 import { keyOf, type ResolvedDiagnostic, type ResolvedFix, type ResolvedNote, type Site } from "../source/resolved.ts";
 import type { RuleName } from "../source/rules.ts";
@@ -24,14 +25,12 @@ export class Findings {
     private readonly graph: CallGraph,
     options: ProgramOptions,
   ) {
-    const gpus = (["nvidia", "radeon"] as const).filter((gpu) =>
-      graph.units.some(({ devices }) => devices.includes(gpu)),
-    );
-    this.targets = options.devices ?? (gpus.length > 0 ? gpus : ["nvidia"]);
+    const gpus = devices.filter(isGpu).filter((gpu) => graph.units.some(({ devices }) => devices.includes(gpu)));
+    this.targets = options.devices ?? (gpus.length > 0 ? gpus : [defaultDeviceType]);
     this.ifComplete = options.complete ? "error" : "warning";
   }
 
-  /** Only once for a place in a header or a template, however often it is met. */
+  /** Reports a finding. One in a header or a template is reported only once, however often it is met. */
   report(
     severity: Severity,
     rule: RuleName,
@@ -40,7 +39,8 @@ export class Findings {
     notes: readonly ResolvedNote[] = [],
     fix?: ResolvedFix,
   ): void {
-    const sources = (this.sources ??= sourceSites(this.graph));
+    this.sources ??= sourceSites(this.graph);
+    const { sources } = this;
     const placed = notes.map((note) => ({ ...note, site: sources.get(note.site) ?? note.site }));
     const diagnostic = { rule, severity, site: sources.get(site) ?? site, message, trail: [], notes: placed, fix };
     const earlier = this.found.get(keyOf(diagnostic));

@@ -3,12 +3,13 @@ import type { Operation } from "../ir/operation.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
 import type { Syntax } from "../ir/versions.ts";
 import type { ManagerOptions } from "../passes/manager.ts";
-import type { Pass } from "../passes/pass.ts";
+import type { Pass, PrintLine } from "../passes/pass.ts";
 import { printPipeline, type Step } from "../passes/pipeline.ts";
-import { printError } from "./output.ts";
+import { decode } from "../source/text.ts";
+import { printBytes, printError } from "./output.ts";
 import { printsWhileRunning, type WatchFlags } from "./pass-flags.ts";
 
-/** In milliseconds, by the name of a pass or a stage. */
+/** Times in milliseconds, keyed by the name of a pass or a stage. */
 export class Times extends Map<string, number> {
   add(times: Iterable<readonly [string, number]>): void {
     for (const [name, time] of times) this.set(name, (this.get(name) ?? 0) + time);
@@ -54,6 +55,11 @@ export class PassWatch implements PrintOptions, ManagerOptions {
     const { flags, path } = this;
     if (path !== undefined && printsWhileRunning(flags)) printError(`// File: ${JSON.stringify(path)}\n`);
     if (flags.dumpPassPipeline) printError(`Pass Manager with ${steps.length} passes:\n${printPipeline(steps)}\n\n`);
+  };
+
+  readonly printLine: PrintLine = (line, stream) => {
+    if (stream === "stdout") printBytes(`${line}\n`);
+    else printError(`${decode(line)}\n`);
   };
 
   readonly stage = <T>(name: string, run: () => T): T => {

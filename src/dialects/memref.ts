@@ -4,14 +4,17 @@ import { unit } from "../ir/attributes.ts";
 import { anyType, defineOp, optional, variadic } from "../ir/definition.ts";
 import type { CustomSyntax, Fields, Report, TypeConstraint } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
+import { listIn, valuesIn } from "../ir/fields.ts";
 import type { Step } from "../ir/meaning.ts";
 import type { Value } from "../ir/operation.ts";
 import {
   anyAttribute,
+  arrayOf,
   bool,
   denseInt64s,
   flag,
   int64,
+  numberedEnum,
   string,
   symbol,
   symbolDefinition,
@@ -116,7 +119,7 @@ export const ViewOp = defineOp("memref.view", {
   resultName: () => "view",
 });
 
-/** In a list of offsets, sizes or strides, it stands for the next of the operands. */
+/** In a list of offsets, sizes or strides, this value stands for the next operand. */
 const FROM_OPERAND = -(2n ** 63n);
 const listNames = ["offsets", "sizes", "strides"] as const;
 
@@ -126,9 +129,9 @@ function mixedList(name: string): CustomSyntax<Fields> {
   return {
     fields: [name, constants],
     print({ fields }, printer) {
-      const values = [...(fields[name] as Value[])];
+      const values = [...valuesIn(fields, name)];
       const spell = (item: bigint): string => (item === FROM_OPERAND ? printer.values(values.splice(0, 1)) : `${item}`);
-      return `[${(fields[constants] as bigint[]).map(spell).join(", ")}]`;
+      return `[${listIn<bigint>(fields, constants).map(spell).join(", ")}]`;
     },
     parse(parser, { fields }) {
       const values: Value[] = [];
@@ -168,6 +171,49 @@ export const ReinterpretCastOp = strided(
   "The same memory, with another shape.",
   " to offset: custom(offsets), sizes: custom(sizes), strides: custom(strides)",
 );
+
+const reshaping = {
+  results: { result: anyMemRef },
+  traits: ["pure"],
+  roles: { partOf: "src" },
+} as const;
+
+export const CollapseShapeOp = defineOp("memref.collapse_shape", {
+  summary: "The same memory, with each group of dimensions joined into one.",
+  ...reshaping,
+  operands: { src: anyMemRef },
+  properties: { reassociation: arrayOf(arrayOf(int64)) },
+  format: "$src $reassociation attr-dict : type($src) into type($result)",
+  resultName: () => "collapse_shape",
+});
+
+export const ExpandShapeOp = defineOp("memref.expand_shape", {
+  summary: "The same memory, with each dimension split into a group.",
+  ...reshaping,
+  operands: { src: anyMemRef, output_shape: variadic(index) },
+  properties: { reassociation: arrayOf(arrayOf(int64)), static_output_shape: denseInt64s },
+  format: "$src $reassociation output_shape custom(shape) attr-dict : type($src) into type($result)",
+  custom: { shape: mixedList("output_shape") },
+  resultName: () => "expand_shape",
+});
+
+// prettier-ignore
+const atomicKinds = [
+  "addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf", "mins", "minu", "mulf",
+  "muli", "ori", "xori",
+];
+
+export const AtomicRmwOp = defineOp("memref.atomic_rmw", {
+  summary: "Combines a value into an element atomically, and gives the element's old value.",
+  operands: { value: anyType, memref: anyMemRef, indices: variadic(index) },
+  properties: { kind: numberedEnum(atomicKinds) },
+  results: { result: anyType },
+  traits: ["atomic"],
+  roles: { reads: "memref", writes: "memref" },
+  meaning: subscripted,
+  format: "$kind $value, $memref[$indices] attr-dict : signature($value, $memref)",
+  verify: ({ fields }, report) => verifyAccess(fields.memref, fields.indices, fields.value.type, report),
+});
 
 export const DimOp = defineOp("memref.dim", {
   summary: "The extent of one dimension.",
@@ -209,7 +255,7 @@ export const GlobalOp = defineOp("memref.global", {
       },
       parse(parser, { fields }) {
         if (!parser.accept("=")) return;
-        const { shape, element } = fields.type!.as(MemRefType) ?? parser.fail("type should be static shaped memref");
+        const { shape, element } = fields.type?.as(MemRefType) ?? parser.fail("type should be static shaped memref");
         const value = parser.accept("uninitialized") ? unit : parser.attribute(TensorType.get({ shape, element }));
         Object.assign(fields, { initial_value: value });
       },

@@ -1,6 +1,5 @@
-/** From an analysed file to the modules that LLVM's tools finish. */
+/** Lowers an analysed file to the modules that LLVM's tools finish. */
 import type { Policy } from "../check/policy.ts";
-import { symbolsOf } from "../ir/module.ts";
 import type { Operation } from "../ir/operation.ts";
 import { printModule } from "../ir/print/index.ts";
 import { printLlvmIr } from "../llvm-ir/index.ts";
@@ -12,35 +11,26 @@ import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.
 import type { Step } from "../passes/pipeline.ts";
 import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
-import { layoutsAssembly, settingAssembly, type LayoutNote } from "../source/notes.ts";
-import { settingsIn } from "../source/options.ts";
+import { settingAssembly } from "../source/notes.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
-import { canUnifyMemory, type Target } from "./target.ts";
+import { settingsOn, type Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
-  /** Whether it is to be an object, whose C++ layouts the link must check. */
-  readonly isForLinking?: boolean;
-  /** `-g` */
+  /** Whether to emit debug information, for `-g`. */
   readonly debug?: boolean;
   readonly sanitizes?: boolean;
   readonly checksBounds?: boolean;
 }
 
 export interface LoweredUnit {
-  /** The host's, with a GPU's nested in it. */
+  /** The host's module, with a GPU's module nested in it. */
   readonly module: Operation;
   /** Whether the back end may fuse a product with a sum, which a flag or a pragma may forbid. */
   readonly fuses: boolean;
   readonly description?: Description;
-}
-
-function layoutsUsedBy(module: Operation, { unit }: Analysis): LayoutNote[] {
-  const layouts = unit.layouts?.() ?? [];
-  const emitted = layouts.length > 0 ? symbolsOf(module) : undefined;
-  return layouts.filter(({ symbol }) => emitted?.has(symbol));
 }
 
 /** Whether we made both the module and its pipeline, so that invalid IR is our bug. */
@@ -48,7 +38,10 @@ export function isAllOurs({ input }: Analysis, chosen: readonly Step[]): boolean
   return chosen.length === 0 && !isModulePath(input.path);
 }
 
-/** Undefined if the file has an error. The `chosen` passes get the module that `compile` prints. */
+/**
+ * Emits and lowers a file, or returns undefined if it has an error. The `chosen` passes run on the module that
+ * `compile` prints.
+ */
 export function lowerUnit(
   analysis: Analysis,
   settings: LowerSettings,
@@ -60,8 +53,11 @@ export function lowerUnit(
   if (!module) return undefined;
   const { options } = analysis.input;
   const fuses = options.contracts !== false && !module.attributes?.has("cir.no_fp_contract");
-  const unifiesMemory = options.unifiesMemory === true && canUnifyMemory(settings.device, settings.sanitizes);
-  const device = { ...targetDevices[settings.device], ...(unifiesMemory && { sharesMemory: true }) };
+  const programSettings = settingsOn(options, settings);
+  const device = {
+    ...targetDevices[settings.device],
+    ...(programSettings.has("unifiesMemory") && { sharesMemory: true }),
+  };
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
   const { ignoresAsync } = options;
@@ -69,9 +65,7 @@ export function lowerUnit(
   const isOwnInput = isAllOurs(analysis, chosen);
   const converted = steps.findIndex((step) => "pass" in step && step.pass === noteTarget);
   steps.splice(converted, 0, ...chosen);
-  const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
-  if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
-  for (const name of settingsIn({ ...options, unifiesMemory })) addAssembly(module, settingAssembly(name));
+  for (const name of programSettings) addAssembly(module, settingAssembly(name));
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };
 }
@@ -83,8 +77,8 @@ export interface Printing {
 }
 
 /**
- * The files for LLVM's tools, by their extensions. LLVM compiles for one target at a time, so this takes a GPU's module
- * out of the host's. Flang finishes FIR, and all else is written as LLVM IR.
+ * Prints the files for LLVM's tools, keyed by their extensions. LLVM compiles for one target at a time, so a GPU's
+ * module is taken out of the host's. Flang finishes FIR, and everything else is written as LLVM IR.
  */
 export function printForLlvm(
   { module, description }: Pick<LoweredUnit, "module" | "description">,

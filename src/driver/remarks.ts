@@ -1,9 +1,9 @@
-/** Says what a file's directives come to on a device, by running the passes that decide it in a build. */
+/** Reports what a file's directives become on a device, by running the passes that decide that in a build. */
 import { remarkOnClauses } from "../check/clause-remarks.ts";
 import type { Policy } from "../check/policy.ts";
 import type { Device } from "../openacc/devices.ts";
 import { decidingPipeline } from "../passes/lowering/index.ts";
-import { standIns, targetDevices } from "../passes/lowering/targets.ts";
+import { decidingDevice } from "../passes/lowering/targets.ts";
 import { runPipeline } from "../passes/manager.ts";
 import { checkAlone, dialectOf, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
@@ -14,7 +14,7 @@ export function remarksJob(
   { device: deviceType, policy }: { readonly device: Device; readonly policy: Policy },
 ): void {
   const { unit, diagnostics } = analysis;
-  const device = targetDevices[deviceType === "nvidia" ? "nvidia" : standIns[deviceType]];
+  const device = decidingDevice(deviceType);
   checkAlone(analysis, offloadedTypes({ device: device.name, deviceType }));
   remarkOnClauses(unit.outline(), diagnostics);
   const module = emitModule(analysis, policy);

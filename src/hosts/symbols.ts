@@ -19,9 +19,21 @@ export function isLocalGlobal(op: Operation): boolean {
   return op.is(memref.GlobalOp) && isLocal(op.fields.sym_visibility);
 }
 
-/** Whether it is an `extern` variable, which another file is to define. */
+/** Whether an op declares an `extern` variable, which another file must define. */
 export function isExternGlobal(op: Operation): boolean {
   return op.is(llvm.GlobalOp) && !op.body && op.fields.value === undefined && op.fields.linkage === "external";
+}
+
+/** Turns the definition of a global into a declaration. */
+export function makeExternal(global: Operation): void {
+  if (global.is(llvm.GlobalOp)) global.set({ value: undefined, linkage: "external", comdat: undefined });
+  else if (global.is(fir.GlobalOp)) global.set({ initVal: undefined, linkName: undefined });
+  else if (global.is(cir.GlobalOp)) global.set({ initial_value: undefined, linkage: "external" });
+  else if (global.is(memref.GlobalOp)) global.set({ initial_value: undefined });
+  for (const region of global.regions) {
+    for (const op of region.blocks.flatMap(({ ops }) => ops)) op.erase();
+    region.blocks = [];
+  }
 }
 
 export function rename(symbol: Operation, name: string): void {
@@ -38,5 +50,9 @@ export function leaveComdat(symbol: Operation): void {
 export function declarationOf(procedure: Operation): Operation {
   const { definition, fields, location } = procedure;
   const visibility = procedure.is(func.FuncOp) ? { sym_visibility: "private" } : { linkage: "external" };
-  return new Operation(definition, { ...fields, ...visibility }, [], location);
+  const declaration = new Operation(definition, { ...fields, ...visibility }, [], location);
+  // Flang returns a structure from a `bind(c)` function as C does, and from any other through a hidden argument.
+  const convention = procedure.attributes?.get("fir.proc_attrs");
+  if (convention) declaration.setAttribute("fir.proc_attrs", convention);
+  return declaration;
 }

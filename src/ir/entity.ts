@@ -45,6 +45,12 @@ export class Type<P = unknown> extends Entity<P, TypeSpec<P>> {
   as<Q>(kind: TypeKind<Q>): Q | undefined {
     return this.is(kind) ? this.params : undefined;
   }
+
+  /** The parameters of a type that must be of that kind, like MLIR's `cast`. Another kind is a fault of the caller. */
+  cast<Q>(kind: TypeKind<Q>): Q {
+    if (this.is(kind)) return this.params;
+    throw new Error(`expected a type of the kind '${kind.name}', but got one of '${this.kind.name}'`);
+  }
 }
 
 export class Attribute<P = unknown> extends Entity<P, EntitySpec<P>> {
@@ -57,6 +63,12 @@ export class Attribute<P = unknown> extends Entity<P, EntitySpec<P>> {
   /** The parameters, if this attribute is of that kind. */
   as<Q>(kind: AttributeKind<Q>): Q | undefined {
     return this.is(kind) ? this.params : undefined;
+  }
+
+  /** The parameters of an attribute that must be of that kind. */
+  cast<Q>(kind: AttributeKind<Q>): Q {
+    if (this.is(kind)) return this.params;
+    throw new Error(`expected an attribute of the kind '${kind.name}', but got one of '${this.kind.name}'`);
   }
 }
 
@@ -114,15 +126,19 @@ function areEqual(one: unknown, other: unknown): boolean {
 
 function interned<P, E extends { readonly params: P }>(spec: EntitySpec<P>, make: (params: P) => E): (params: P) => E {
   if (spec.printReference) return make;
-  /** By the parameters themselves if they can be a key, and otherwise by their hash or, after a collision, a later number. */
+  /** The key is the parameters themselves if they can be one. Otherwise it is their hash or, after a collision, a later number. */
   const instances = new Map<unknown, E>();
   return (params) => {
     const direct = typeof params === "string" || params instanceof Entity;
-    let key = direct ? params : hashOf(params) & 0x3fffffff;
-    let instance = instances.get(key);
-    while (instance && !direct && !areEqual(instance.params, params))
-      instance = instances.get((key = (Math.imul(key as number, 0x2c9277b5) + 1) & 0x3fffffff));
-    if (!instance) instances.set(key, (instance = make(params)));
+    let hash = direct ? 0 : hashOf(params) & 0x3fffffff;
+    let instance = instances.get(direct ? params : hash);
+    while (instance && !direct && !areEqual(instance.params, params)) {
+      hash = (Math.imul(hash, 0x2c9277b5) + 1) & 0x3fffffff;
+      instance = instances.get(hash);
+    }
+    if (instance) return instance;
+    instance = make(params);
+    instances.set(direct ? params : hash, instance);
     return instance;
   };
 }

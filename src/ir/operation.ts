@@ -1,5 +1,7 @@
 /** The IR's object graph: ops in blocks in regions, joined by SSA values that know their uses. */
+import { known } from "../source/invariant.ts";
 import type { Span } from "../source/text.ts";
+import { dialectBit } from "./dialect-sets.ts";
 import type { Fields, OpDefinition, Trait } from "./definition.ts";
 import type { Attribute, Type } from "./entity.ts";
 
@@ -10,7 +12,10 @@ export interface Location extends Span {
 
 type MutableFields = Record<string, unknown>;
 
-/** Laid out as other arrays of objects are. V8 reads a frozen array, or a plain `[]` among them, more slowly. */
+/**
+ * An empty array with the same V8 layout as other arrays of objects. V8 reads a frozen array, or a plain `[]` among
+ * them, more slowly.
+ */
 const NO_VALUES: readonly never[] = [{} as never].slice(1);
 const SINGLE = -1;
 
@@ -43,7 +48,8 @@ export class Use {
     if (this.previous) this.previous.next = this.next;
     else if (this.value.firstUse === this) this.value.firstUse = this.next;
     if (this.next) this.next.previous = this.previous;
-    this.previous = this.next = undefined;
+    this.previous = undefined;
+    this.next = undefined;
   }
 
   private link(): void {
@@ -68,17 +74,23 @@ export class Value {
     return this.owner instanceof Operation ? this.owner : undefined;
   }
 
+  /** The defining op of a value that must be an op's result. */
+  get producer(): Operation {
+    if (this.owner instanceof Operation) return this.owner;
+    throw new Error("expected an op's result, but got a block argument");
+  }
+
   get block(): Block | undefined {
     return this.owner instanceof Operation ? this.owner.block : this.owner;
   }
 
-  /** The number, if a constant op of any dialect defines this value. */
+  /** The value's number, if a constant op of any dialect defines it. */
   get constant(): bigint | undefined {
     const op = this.definingOp;
     return op?.definition.spec.integerValue?.(op.fields);
   }
 
-  /** A snapshot, oldest first. */
+  /** A snapshot of the value's uses, oldest first. */
   get uses(): Use[] {
     const uses: Use[] = [];
     for (let use = this.firstUse; use; use = use.next) uses.push(use);
@@ -109,11 +121,14 @@ export class Operation<F = Fields> {
   next: Operation | undefined = undefined;
   /** Attributes that are no part of the op's definition, such as `acc.declare`. */
   attributes: Map<string, Attribute> | undefined = undefined;
-  /** The rest follow by `nextOperand`, in the order of the definition. Arrays would add a third to a module's size. */
+  /**
+   * The first operand. The rest follow by `nextOperand`, in the order of the definition, since arrays would add a third
+   * to a module's size.
+   */
   firstOperand: Use | undefined = undefined;
   /** The first result, of an op that has one. */
   readonly result: Value;
-  /** For a single result, it is made when asked for. */
+  /** The list of results. For an op with a single result, it is created on first use. */
   private resultList: readonly Value[] | undefined;
   readonly regions: readonly Region[];
 
@@ -125,7 +140,7 @@ export class Operation<F = Fields> {
     public location: Location | undefined,
     regions?: readonly Region[],
   ) {
-    const self = this as Operation<unknown> as Operation;
+    const self = this.untyped;
     const count = resultTypes.length;
     if (count === 1) {
       this.resultList = undefined;
@@ -150,7 +165,8 @@ export class Operation<F = Fields> {
   }
 
   get results(): readonly Value[] {
-    return (this.resultList ??= [this.result]);
+    this.resultList ??= [this.result];
+    return this.resultList;
   }
 
   get resultCount(): number {
@@ -183,6 +199,23 @@ export class Operation<F = Fields> {
     return this.block?.region?.owner;
   }
 
+  /** The block of an op that must be in one. */
+  get parentBlock(): Block {
+    return known(this.block, "an op's block");
+  }
+
+  /** The parent of an op that must have one. */
+  get parentOp(): Operation {
+    return this.parentBlock.parentOp;
+  }
+
+  /** The same op, which must be of that kind, like MLIR's `cast`. */
+  cast<G>(definition: OpDefinition<G>): Operation<G> {
+    const op = this.untyped;
+    if (op.is(definition)) return op;
+    throw new Error(`expected '${definition.name}', but got '${this.name}'`);
+  }
+
   is<G>(definition: OpDefinition<G>): this is Operation<G> {
     return this.definition === (definition as unknown);
   }
@@ -194,20 +227,24 @@ export class Operation<F = Fields> {
   /** Changes some fields, keeping use lists right. */
   set(changes: Partial<F>): void {
     this.definition.requireFields(changes);
-    Object.assign(this.fields as MutableFields, changes);
+    Object.assign(this.untyped.fields, changes);
     this.adoptFields();
   }
 
-  /** Turns it into an op of another kind that has the same results and regions, which is cheaper than replacing it. */
+  /**
+   * Turns the op into one of another kind that has the same results and regions, which is cheaper than replacing it.
+   */
   become<G, I>(definition: OpDefinition<G, I>, fields: NoInfer<I>): void {
     const self = this as { definition: unknown; fields: unknown };
     self.definition = definition;
     self.fields = fields;
     this.adoptFields();
+    this.block?.noteDialects(definition.dialectBit);
   }
 
   setAttribute(name: string, attribute: Attribute): void {
-    (this.attributes ??= new Map()).set(name, attribute);
+    this.attributes ??= new Map();
+    this.attributes.set(name, attribute);
   }
 
   /** The nearest op around this one that passes the test. */
@@ -237,23 +274,54 @@ export class Operation<F = Fields> {
     }
   }
 
+  /**
+   * Walks like `walk`, but visits only the ops of one dialect. It skips the regions and blocks that have never held
+   * one.
+   */
+  walkDialect(dialect: string, visit: (op: Operation) => "skip" | void): void {
+    this.walkWhere(dialectBit(dialect), (op) => (op.definition.dialect === dialect ? visit(op) : undefined));
+  }
+
+  /** If this is false, there is no op of the dialect within this one. */
+  mayHold(dialect: string): boolean {
+    return this.regions.some(({ dialects }) => dialects & dialectBit(dialect));
+  }
+
+  private walkWhere(dialects: number, visit: (op: Operation) => "skip" | void): void {
+    const { regions } = this;
+    for (let region = 0; region < regions.length; region++) {
+      if (!(regions[region].dialects & dialects)) continue;
+      const { blocks } = regions[region];
+      for (let block = 0; block < blocks.length; block++) {
+        if (!(blocks[block].dialects & dialects)) continue;
+        for (let op = blocks[block].first, next; op; op = next) {
+          next = op.next;
+          const isSkipped = op.definition.dialectBit & dialects && visit(op) === "skip";
+          if (!isSkipped && op.regions.length > 0) op.walkWhere(dialects, visit);
+        }
+      }
+    }
+  }
+
   /** The ops of one kind within this one, outer before inner. */
   collect<G>(definition: OpDefinition<G>): Operation<G>[] {
     const found: Operation<G>[] = [];
-    this.walk((op) => {
+    this.walkWhere(definition.dialectBit, (op) => {
       if (op.is(definition)) found.push(op);
     });
     return found;
   }
 
-  /** Takes it out of its block, to be inserted elsewhere. */
+  /** Takes the op out of its block, to be inserted elsewhere. */
   detach(): void {
     if (!this.block) return;
     if (this.previous) this.previous.next = this.next;
     else this.block.first = this.next;
     if (this.next) this.next.previous = this.previous;
     else this.block.last = this.previous;
-    this.block = this.previous = this.next = undefined;
+    this.block = undefined;
+    this.previous = undefined;
+    this.next = undefined;
   }
 
   erase(): void {
@@ -281,9 +349,11 @@ export class Operation<F = Fields> {
       old.position = position;
       return old;
     }
-    const use = new Use(this as Operation<unknown> as Operation, field, position, value);
+    const use = new Use(this.untyped, field, position, value);
     use.nextOperand = old;
-    return last === undefined ? (this.firstOperand = use) : (last.nextOperand = use);
+    if (last === undefined) this.firstOperand = use;
+    else last.nextOperand = use;
+    return use;
   }
 
   private adoptFields(): void {
@@ -299,7 +369,8 @@ export class Operation<F = Fields> {
         fields[name] = NO_VALUES;
       } else {
         // A copy, since uses write into it and the caller may give the same array to another op.
-        const values = (fields[name] = (field as Value[]).slice());
+        const values = (field as Value[]).slice();
+        fields[name] = values;
         for (let at = 0; at < values.length; at++) last = this.adopt(last, name, at, values[at]);
       }
     }
@@ -317,6 +388,8 @@ export class Block {
   region: Region | undefined = undefined;
   first: Operation | undefined = undefined;
   last: Operation | undefined = undefined;
+  /** The dialects of the ops that it has ever held, at any depth. The region around it has these too. */
+  dialects = 0;
   /** Scratch space for the printer. */
   printedName = "";
 
@@ -330,11 +403,26 @@ export class Block {
     return argument;
   }
 
-  /** A snapshot. */
+  /** A snapshot of the block's ops. */
   get ops(): Operation[] {
     const ops: Operation[] = [];
     for (let op = this.first; op; op = op.next) ops.push(op);
     return ops;
+  }
+
+  /** The region of a block that must be in one. */
+  get parentRegion(): Region {
+    return known(this.region, "a block's region");
+  }
+
+  /** The op around a block that must be in one. */
+  get parentOp(): Operation {
+    return known(this.parentRegion.owner, "a region's op");
+  }
+
+  /** The last op of a block that must not be empty, such as one that needs a terminator. */
+  get lastOp(): Operation {
+    return known(this.last, "a block's last op");
   }
 
   get terminator(): Operation | undefined {
@@ -353,17 +441,34 @@ export class Block {
     else this.first = op;
     if (anchor) anchor.previous = op;
     else this.last = op;
+    let dialects = op.definition.dialectBit;
+    for (let at = 0; at < op.regions.length; at++) dialects |= op.regions[at].dialects;
+    this.noteDialects(dialects);
+  }
+
+  noteDialects(dialects: number): void {
+    if (!(dialects & ~this.dialects)) return;
+    this.dialects |= dialects;
+    this.region?.noteDialects(dialects);
   }
 }
 
 export class Region {
   blocks: Block[] = [];
   owner: Operation | undefined = undefined;
+  /** The dialects of the ops that it has ever held, at any depth. The block around it has these too. */
+  dialects = 0;
+
+  noteDialects(dialects: number): void {
+    this.dialects |= dialects;
+    this.owner?.block?.noteDialects(dialects);
+  }
 
   /** Appends a block that is in no region. */
   append(block: Block = new Block()): Block {
     block.region = this;
     this.blocks.push(block);
+    this.noteDialects(block.dialects);
     return block;
   }
 

@@ -17,11 +17,11 @@ import { i1, i32, i64 } from "./types.ts";
 export interface Codec<T> {
   readonly description: string;
   toAttribute(value: T): Attribute;
-  /** Undefined if the attribute is of the wrong kind. */
+  /** Returns the value that an attribute holds, or undefined if the attribute is of the wrong kind. */
   fromAttribute(attribute: Attribute): T | undefined;
   /** Upstream keeps it among the op's attributes, so the generic form must too. */
   readonly discardable?: boolean;
-  /** Its form where a format names it, if that is not the attribute's own. */
+  /** The property's syntax where a format names it, if that differs from the attribute's own. */
   readonly inline?: {
     print(value: T, printer: EntityPrinter): string;
     parse(parser: Parser): T;
@@ -34,6 +34,12 @@ export interface Codec<T> {
 export interface Defaulted<T> {
   readonly codec: Codec<T>;
   readonly fallback: T;
+}
+
+/** The inline form of a codec that has one, for hand-written syntax. */
+export function inlineOf<T>({ inline, description }: Codec<T>): NonNullable<Codec<T>["inline"]> {
+  if (!inline) throw new Error(`${description} has no inline form`);
+  return inline;
 }
 
 export function withDefault<T>(codec: Codec<T>, fallback: NoInfer<T>): Defaulted<T> {

@@ -1,4 +1,4 @@
-/** The world as the command sees it: the disk, the user's cache, and the package's parsers. */
+/** The command's environment: the disk, the user's cache, and the package's parsers. */
 import { join } from "node:path";
 import * as v8 from "node:v8";
 import type { Workspace } from "../driver/workspace.ts";
@@ -7,6 +7,7 @@ import { Interned } from "../source/maps.ts";
 import { Parser, type GrammarName } from "../syntax/parser.ts";
 import { DiskCache, noCache } from "./cache.ts";
 import { diskFiles, isSettled } from "./files.ts";
+import { host } from "./host.ts";
 import { buildId, cacheFolder, packageRoot } from "./package.ts";
 import { defaultParserBuild, loadParser, type ParserBuild } from "./parsers.ts";
 
@@ -16,7 +17,7 @@ const parsers = new Interned(
   (build: ParserBuild) => new Interned((grammar: GrammarName) => new Parser(loadParser(packageRoot, grammar, build))),
 );
 
-/** V8's limit counts this, though nothing large can stay there. */
+/** V8's heap limit includes the young generation, although no large data can stay there. */
 const YOUNG_GENERATION_BYTES = 48 * 2 ** 20;
 
 export function diskEnvironment(): Environment {
@@ -26,6 +27,7 @@ export function diskEnvironment(): Environment {
   return {
     files: diskFiles,
     isSettled,
+    host,
     cache: cached ? caches.of(folder) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
     heapBytes: () => v8.getHeapStatistics().heap_size_limit - YOUNG_GENERATION_BYTES,

@@ -3,21 +3,20 @@ import type { Location, Operation } from "../ir/operation.ts";
 import type { Description } from "../source/debug.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
 import type { Environment } from "../source/environment.ts";
-import type { LayoutNote } from "../source/notes.ts";
 import type { SourceOptions } from "../source/options.ts";
 import type { Parser } from "../syntax/parser.ts";
 import type { Outline } from "./outline.ts";
 
 export interface FrontEndContext {
   readonly environment: Environment;
-  /** For the grammar of `options.language`. */
+  /** The parser for `options.language`. */
   readonly parser: Parser;
   readonly options: SourceOptions;
   readonly diagnostics: Diagnostics;
 }
 
 export interface ModuleFile {
-  /** With its extension. */
+  /** The file's name, with its extension. */
   readonly name: string;
   /** A byte string. */
   readonly text: string;
@@ -31,8 +30,6 @@ export interface Unit {
   emit(location?: Location): Operation;
   /** Whether its device code may need a library where the source has no call. If so, only its module can tell. */
   mayHideCalls?(): boolean;
-  /** C++ only: the symbols that other compilers' code may not be able to share. */
-  layouts?(): readonly LayoutNote[];
   /** C and C++ only: marks the functions and variables of its module for a debugger. Flang reads them from FIR. */
   describe?(module: Operation): Description;
   /** Fortran only. */
@@ -46,7 +43,10 @@ export function unitViews<Decided>(
   emit: (decided: Decided) => Operation,
 ): Pick<Unit, "outline" | "emit"> {
   let kept: Outline | undefined;
-  const outline = (): Outline => (kept ??= makeOutline());
+  const outline = (): Outline => {
+    kept ??= makeOutline();
+    return kept;
+  };
   return {
     outline,
     emit(location) {

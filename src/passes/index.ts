@@ -32,6 +32,7 @@ import { checkAllocations } from "./lowering/device/allocations.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
 import { checkComponents } from "./lowering/device/components.ts";
 import { checkLabelAddresses } from "./lowering/device/labels.ts";
+import { stopAtThrows } from "./lowering/device/throws.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
@@ -63,6 +64,10 @@ import { proveTiles } from "./lowering/schedule/tiles.ts";
 import { hoistAllocations } from "./lowering/stack.ts";
 import { removeUnreachable } from "./lowering/unreachable.ts";
 import type { Pass } from "./pass.ts";
+import { testAliasAnalysis } from "./probes/aliases.ts";
+import { testLastModified } from "./probes/last-modified.ts";
+import { testPointerLike } from "./probes/pointer-like.ts";
+import { testRecipePopulate, testSupport } from "./probes/recipes.ts";
 
 export const passes: readonly Pass[] = [
   clangForm,
@@ -118,6 +123,7 @@ export const passes: readonly Pass[] = [
   registerModule,
   printThroughC,
   removeUnwinding,
+  stopAtThrows,
   scfToFir,
   finishGpuModule,
   deviceDirectivesToLlvm,
@@ -136,4 +142,9 @@ export const passes: readonly Pass[] = [
   removeUnreachable,
   localizeStatics,
   sequentialRoutines,
+  testPointerLike,
+  testRecipePopulate,
+  testSupport,
+  testAliasAnalysis,
+  testLastModified,
 ];

@@ -3,14 +3,14 @@ import { treatmentsByName, type Treatment, type TreatmentRow } from "../source/t
 
 // prettier-ignore
 const effects = [
-  "alias", "aligned", "always_inline", "cleanup", "common", "constructor", "destructor", "gnu_inline", "init_priority",
+  "abi_tag", "alias", "aligned", "always_inline", "cleanup", "common", "constructor", "destructor", "gnu_inline", "init_priority",
   "may_alias", "mode", "no_unique_address", "nocommon", "noinline", "noreturn", "optimize", "packed", "returns_twice",
-  "section", "transparent_union", "used", "visibility", "weak", "weakref",
+  "section", "transparent_union", "used", "vector_size", "visibility", "weak", "weakref",
 ] as const;
 
 export type AttributeEffect = (typeof effects)[number];
 
-/** Those of GCC and Clang, as in `__attribute__((name))` and `[[gnu::name]]`. Any other is an error. */
+/** The attributes of GCC and Clang, as in `__attribute__((name))` and `[[gnu::name]]`. Any other is an error. */
 export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ...effects.map((effect) => [effect, { effect }] as const),
   ["retain externally_visible", { effect: "used" }],
@@ -57,10 +57,9 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ],
   [
     "sysv_abi gcc_struct cdecl stdcall fastcall thiscall regparm dllimport dllexport type_visibility",
-    { harmless: "on x86-64 Linux it asks for what is done anyway, or for nothing" },
+    { harmless: "on our targets it asks for what is done anyway, or for nothing" },
   ],
-  ["abi_tag", { harmless: "it changes only link names, and a mismatch with another compiler's is a link error" }],
-  ["vector_size ext_vector_type matrix_type", { refused: "it makes a vector type" }],
+  ["ext_vector_type matrix_type", { refused: "it makes one of Clang's own vector or matrix types" }],
   [
     "ms_struct scalar_storage_order address_space hardbool randomize_layout",
     { refused: "it changes how values are stored" },
@@ -78,7 +77,10 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ["no_destroy", { refused: "it keeps a destructor from running" }],
 ];
 
-/** Those that `[[name]]` may give without a prefix, each with its date in C++. Compilers ignore any other that has none. */
+/**
+ * The standard attributes, which `[[name]]` gives without a prefix, each with its date in C++. Compilers ignore any
+ * other that has no prefix.
+ */
 const STANDARD = new Map(
   Object.entries({
     ...{ assume: 202207, carries_dependency: 200809, deprecated: 201309, fallthrough: 201603, likely: 201803 },
@@ -91,19 +93,22 @@ const byName = treatmentsByName(gnuAttributes);
 
 const FOREIGN = { harmless: "GCC and Clang ignore it too, as the standards say they must" };
 
-/** `name` for `__name__`. */
+/** Turns `__name__` into `name`. */
 export function withoutUnderscores(name: string): string {
-  return name.replace(/^__(.+)__$/, "$1");
+  return name.length > 4 && name.startsWith("__") && name.endsWith("__") ? name.slice(2, -2) : name;
 }
 
-/** `prefix` is what stands before `::`: empty if nothing does, and `gnu` for `__attribute__`. Undefined if it is unknown. */
+/**
+ * Looks up an attribute, and returns undefined if it is unknown. `prefix` is the namespace before `::`, which is empty
+ * if there is none, and `gnu` for `__attribute__`.
+ */
 export function attributeTreatment(prefix: string, written: string): Treatment<AttributeEffect> | undefined {
   const name = written === "_Noreturn" ? "noreturn" : withoutUnderscores(written);
   if (prefix === "") return STANDARD.has(name) ? byName.get(name) : FOREIGN;
   return /^(?:gnu|clang|_Clang)$/.test(withoutUnderscores(prefix)) ? byName.get(name) : FOREIGN;
 }
 
-/** The answer of `__has_attribute` and its like. */
+/** Returns the value of `__has_attribute` and its variants. */
 export function attributeVersion(prefix: string, name: string): number {
   const treatment = attributeTreatment(prefix, name);
   if (treatment === undefined || treatment === FOREIGN || "refused" in treatment) return 0;

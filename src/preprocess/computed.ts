@@ -7,11 +7,12 @@ import { readHeaderName } from "./include.ts";
 import { builtInMacro } from "./predefined.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import { firstWritten, lastWritten, quote, type Token } from "./token.ts";
+import { TRAITS, TYPE_TRAITS } from "./traits.ts";
 
-/** A string becomes a string literal. */
+/** Computes a macro's value. A string becomes a string literal. */
 type Compute = (preprocessor: Preprocessor, name: Token) => string | number | boolean;
 
-/** For a value that a cached header could not repeat. */
+/** Marks a macro whose value a cached header could not repeat. */
 function volatile(compute: Compute): Compute {
   return (preprocessor, name) => {
     preprocessor.headers.forbidCaching();
@@ -19,7 +20,7 @@ function volatile(compute: Compute): Compute {
   };
 }
 
-/** Such as `["Sat", "Jan", " 2", "2027", "07:04:53"]`. */
+/** Returns the parts of the current time, such as `["Sat", "Jan", " 2", "2027", "07:04:53"]`. */
 function now({ context }: Preprocessor): string[] {
   const fixed = context.environment.buildTime;
   const [weekday, day, month, year, time] = (fixed ?? new Date(Date.now() - new Date().getTimezoneOffset() * 60_000))
@@ -45,7 +46,10 @@ function hasInclude(next: boolean): Compute {
   };
 }
 
-/** An operator that says whether its operand, less any scope and underscores around it, is one of the words. */
+/**
+ * Returns an operator that tests whether its operand, without any scope or surrounding underscores, is one of the
+ * words.
+ */
 function has(words: string): Compute {
   return ({ expander }, name) => {
     const word = expander.operand(name).at(-1)?.text ?? "";
@@ -53,7 +57,7 @@ function has(words: string): Compute {
   };
 }
 
-/** `prefix` is taken for an attribute that is written without one. */
+/** Returns an operator that tests for an attribute. `prefix` is assumed for one that is written without a namespace. */
 function knowsAttribute(prefix: string): Compute {
   return ({ expander }, name) => {
     const words = expander.operand(name).filter(({ kind }) => kind === "word");
@@ -61,9 +65,32 @@ function knowsAttribute(prefix: string): Compute {
   };
 }
 
-const builtins =
-  "alloca bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl ctzll expect offsetof popcount popcountl popcountll trap types_compatible_p unreachable";
-const features = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
+const builtins = `add_overflow alloca assume assume_aligned bit_cast bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl
+  ctzll expect expect_with_probability ffs ffsl ffsll isfinite isinf isnan memchr memcmp memcpy memmove memset mul_overflow offsetof parity
+  parityl parityll popcount popcountl popcountll prefetch shuffle shufflevector convertvector strcmp strlen sub_overflow trap types_compatible_p unreachable`;
+const cppBuiltins =
+  "addressof is_constant_evaluated launder operator_new operator_delete source_location FILE FUNCTION LINE COLUMN";
+
+const prefixed = (words: string): string[] => words.split(/\s+/).map((word) => `__builtin_${word}`);
+
+const hasBuiltin: Compute = ({ expander, dialect }, name) => {
+  const known = [...prefixed(builtins), ...(dialect.cpp ? [...prefixed(cppBuiltins), ...TRAITS, ...TYPE_TRAITS] : [])];
+  return known.includes(expander.operand(name).at(-1)?.text ?? "");
+};
+
+const cFeatures = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
+const cppFeatures = `alias_templates alignas alignof attributes auto_type constexpr decltype default_function_template_args defaulted_functions
+  delegating_constructors deleted_functions exceptions explicit_conversions generalized_initializers generic_lambdas inheriting_constructors
+  inline_namespaces lambdas noexcept nonstatic_member_init nullptr override_control range_for raw_string_literals reference_qualified_functions
+  relaxed_constexpr return_type_deduction rtti rvalue_references static_assert strong_enums thread_local trailing_return unicode_literals
+  unrestricted_unions user_literals variable_templates variadic_templates access_control_sfinae aggregate_nsdmi atomic binary_literals
+  contextual_conversions decltype_auto decltype_incomplete_return_types implicit_moves init_captures local_type_template_args`;
+/** A type trait is a feature under its name without the first underscores. */
+const allCppFeatures = (): string =>
+  cppFeatures.replace(/\s*(\w+)/g, "cxx_$1 ") + [...TRAITS, ...TYPE_TRAITS].map((name) => name.slice(2)).join(" ");
+
+const hasFeature: Compute = (preprocessor, name) =>
+  has(preprocessor.dialect.cpp ? allCppFeatures() : cFeatures)(preprocessor, name);
 
 const computed: Readonly<Record<string, Compute>> = {
   __FILE__: ({ context }, name) => renamedPath(currentPath(name), context.options),
@@ -80,12 +107,12 @@ const computed: Readonly<Record<string, Compute>> = {
   __has_attribute: knowsAttribute("gnu"),
   __has_c_attribute: knowsAttribute(""),
   __has_cpp_attribute: knowsAttribute(""),
-  __has_builtin: has(builtins.replace(/\w+/g, "__builtin_$&")),
-  __has_feature: has(features),
-  __has_extension: has(features),
+  __has_builtin: hasBuiltin,
+  __has_feature: hasFeature,
+  __has_extension: hasFeature,
   __has_declspec_attribute: has(""),
   __has_warning: has(""),
-  // The writer acts on it. It is a macro only so that `defined` sees it and no quick path passes over it.
+  // The scanner handles `_Pragma`. It is a macro only so that `defined` sees it, and so that no fast path skips it.
   _Pragma: () => "",
 };
 

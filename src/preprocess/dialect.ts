@@ -1,15 +1,18 @@
 /** What a language and its `-std=` mean to the preprocessor. */
+import { type CpuTarget, type CpuTargetName } from "../source/cpu-targets.ts";
 import { UsageError } from "../source/failure.ts";
 import type { SourceOptions } from "../source/options.ts";
 import { splicePatterns } from "./source.ts";
 
 export interface Dialect extends Pick<SourceOptions, "openmp" | "openacc" | "isNvidiaDialect" | "optimizes"> {
+  readonly target: CpuTargetName;
+  readonly signedChar: boolean;
   readonly cpp: boolean;
-  /** Fortran: no `//` comments and no escapes in literals. */
+  /** Whether this is Fortran's preprocessor, which has no `//` comments and no escapes in literals. */
   readonly traditional: boolean;
-  /** Without GNU's additions, as in `-std=c11`. */
+  /** Whether GNU's extensions are off, as with `-std=c11`. */
   readonly strict: boolean;
-  /** `__STDC_VERSION__` or `__cplusplus`; 0 for C89. */
+  /** The value of `__STDC_VERSION__` or `__cplusplus`, or 0 for C89. */
   readonly version: number;
   readonly digitSeparators: boolean;
   readonly splices: RegExp;
@@ -45,10 +48,14 @@ const cppVersions: Readonly<Record<string, number>> = {
   "2c": 202400,
 };
 
-/** A standard of another language is passed over, since one command may compile several. */
-export function dialectOf(options: SourceOptions): Dialect {
+/**
+ * Returns the dialect that the options select. A standard of another language is ignored, since one command may compile
+ * several.
+ */
+export function dialectOf(options: SourceOptions, target: CpuTarget): Dialect {
   const { language, standard = "", openmp, openacc = true, isNvidiaDialect, optimizes } = options;
-  const switches = { openmp, openacc, isNvidiaDialect, optimizes };
+  const { signedChar = target.hasSignedChar } = options;
+  const switches = { target: target.name, signedChar, openmp, openacc, isNvidiaDialect, optimizes };
   if (language === "fortran") {
     return {
       cpp: false,

@@ -2,12 +2,13 @@
 import { InputError } from "../source/diagnostic.ts";
 import { requireText } from "../source/encoding.ts";
 import { limits } from "../source/limits.ts";
-import { decode, SourceFile } from "../source/text.ts";
+import { decode, SourceFile, type Span } from "../source/text.ts";
 import type { Expander } from "./expander.ts";
 import { lineEnd } from "./lexer.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import type { Found, HeaderName } from "./search.ts";
 import { Source, type Range } from "./source.ts";
+import { isSystemHeader, NO_STANDARD_LIBRARY } from "./system-folders.ts";
 import { fault, spanOf, spell, Token } from "./token.ts";
 
 export function readHeaderName(directive: Token, written: readonly Token[], expander: Expander): HeaderName {
@@ -19,7 +20,10 @@ export function readHeaderName(directive: Token, written: readonly Token[], expa
   return { name: decode(name), angled: angled !== undefined };
 }
 
-/** The name of a macro that stands for `#pragma once`, so that cached headers keep track of it like any other. */
+/**
+ * Returns the name of the macro that stands for a file's `#pragma once`, so that the header cache tracks it like any
+ * other macro.
+ */
 export function onceMarker({ stamp }: Found): string {
   return `once:${stamp}`;
 }
@@ -30,8 +34,8 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
   const { source, text, at } = lexer;
   // Between angle brackets, `//` and quotes are part of the name.
   const close = text[at] === "<" ? text.slice(at, lineEnd(text, at)).indexOf(">") : -1;
-  const angled =
-    close < 0 ? [] : [new Token("other", text.slice(at, (lexer.at += close + 1)), false, source, at, lexer.at)];
+  if (close >= 0) lexer.at += close + 1;
+  const angled = close < 0 ? [] : [new Token("other", text.slice(at, lexer.at), false, source, at, lexer.at)];
   const tokens = [...angled, ...lexer.restOfLine()];
   const header = readHeaderName(directive, tokens, preprocessor.expander);
   const range = { source, start: at, end: (angled[0] ?? tokens[tokens.length - 1]).end, expansion: undefined };
@@ -40,12 +44,21 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
 
   preprocessor.missingIncludes.push({ name: header.name, span: spanOf(range) });
   preprocessor.headers.forbidCaching();
-  const { options, diagnostics } = preprocessor.context;
-  diagnostics[options.tolerateMissingIncludes ? "warning" : "error"](
-    "missing-include",
-    spanOf(range),
-    `cannot find '${header.name}'; add its folder with -I`,
-  );
+  reportMissing(preprocessor, header, spanOf(range));
+}
+
+/** Reports a missing header. If the whole C library is missing, one message covers all of its headers. */
+function reportMissing({ search, context, dialect }: Preprocessor, { name, angled }: HeaderName, span: Span): void {
+  const { options, diagnostics } = context;
+  const severity = options.tolerateMissingIncludes ? "warning" : "error";
+  const forCLibrary = angled && !dialect.traditional && isSystemHeader(name) ? search.adviceForCLibrary : undefined;
+  if (forCLibrary === undefined) {
+    const isStandard = search.lacksStandardLibrary && angled && /^[a-z_]+$/.test(name);
+    const advice = isStandard ? NO_STANDARD_LIBRARY : "add its folder with -I";
+    return diagnostics[severity]("missing-include", span, `cannot find '${name}'; ${advice}`);
+  }
+  if (!diagnostics.all.some((earlier) => earlier.message.endsWith(forCLibrary)))
+    diagnostics[severity]("missing-include", span, `cannot find '${name}': ${forCLibrary}`);
 }
 
 function enter(preprocessor: Preprocessor, found: Found, at: Range): void {

@@ -1,7 +1,7 @@
 /** The preprocessor: C's and C++'s, and the traditional one that Fortran uses. */
 import { InputError } from "../source/diagnostic.ts";
 import { lastAtOrBefore, type Place, type SourceFile, type SourceText, type Span } from "../source/text.ts";
-import { declarationRange, selectDeclarations } from "./headers/select.ts";
+import { declarationRange, placesOf, selectDeclarations } from "./headers/select.ts";
 import { namesIn } from "./headers/name-table.ts";
 import { predefinedNames } from "./predefined.ts";
 import { OriginMap } from "./output.ts";
@@ -13,7 +13,7 @@ export type { PreprocessContext };
 /** Part of the text: the user's own, or declarations from a system header. */
 interface Piece {
   readonly system: boolean;
-  /** Takes an offset from the start of the piece. */
+  /** Returns the origin of an offset from the start of the piece. */
   originAt(offset: number): Origin;
 }
 
@@ -21,9 +21,11 @@ export class Preprocessed implements SourceText {
   readonly text: string;
   /** The includes that were not found. Each is also an error, or a warning with `options.tolerateMissingIncludes`. */
   readonly missingIncludes: readonly { readonly name: string; readonly span: Span }[];
-  /** The pragmas outside system headers that mean nothing to us: the text after `pragma`, in its file. */
+  /** The pragmas outside system headers that we ignore. Each span is the text after `pragma`, in its file. */
   readonly otherPragmas: readonly Span[];
 
+  /** In C++, the spans of the system headers that are included outside all braces. */
+  readonly wholeHeaders: Span[] = [];
   private readonly pieces: Piece[] = [];
   private readonly starts: number[] = [];
 
@@ -43,13 +45,24 @@ export class Preprocessed implements SourceText {
     const addUsers = (from: number, to?: number): void =>
       add(usersText.slice(from, to), { system: false, originAt: (offset) => user.at(from + offset) });
     const used: string[] = [];
-    macros.names.forEach((entry, name) => entry.used && used.push(name));
+    macros.names.forEach((entry, name) => {
+      if (entry.used) used.push(name);
+    });
     let copied = 0;
-    selectDeclarations(headers.included, used, usersText, dialect).forEach((numbers, index) => {
-      const header = headers.included[index];
+    const places = placesOf(headers.included, usersText, dialect);
+    const chosen = dialect.cpp ? undefined : selectDeclarations(headers.included, places, used);
+    headers.included.forEach((header, index) => {
       addUsers(copied, header.offset);
       copied = header.offset;
-      for (const number of numbers) {
+      if (!chosen) {
+        const { text: whole, ends } = header.content;
+        const numberAt = (offset: number): number =>
+          Math.min(offset < ends[0] ? 0 : lastAtOrBefore(ends, offset) + 1, ends.length - 1);
+        if (places[index] === "file")
+          this.wholeHeaders.push({ source: this, start: text.length, end: text.length + whole.length });
+        add(`${whole}\n`, { system: true, originAt: (offset) => header.originAt(numberAt(offset), offset) });
+      }
+      for (const number of chosen?.[index] ?? []) {
         const [start, end] = declarationRange(header, number);
         const declaration = header.content.text.slice(start, end).trimStart();
         add(`${declaration}\n`, {
@@ -78,7 +91,7 @@ export class Preprocessed implements SourceText {
   }
 }
 
-/** The macros that are defined at the end of a file, as `#define` lines. */
+/** Lists the macros that are defined at the end of a file, as `#define` lines. */
 export function listMacros(file: SourceFile, context: PreprocessContext): string {
   const preprocessor = new Preprocessor(file, context);
   preprocessor.run();
@@ -97,7 +110,7 @@ export function listMacros(file: SourceFile, context: PreprocessContext): string
 
 /**
  * For C and C++, the text has no comments and no `#` lines but the pragmas that have an effect, each starting
- * `#pragma ` and alone on its line. Of system headers, it has only the declarations that the user's code can reach.
+ * `#pragma ` and alone on its line. Of C's system headers, it has only the declarations that the user's code can reach.
  * For Fortran, lines keep their columns, comments and continuation marks.
  */
 export function preprocess(file: SourceFile, context: PreprocessContext): Preprocessed {

@@ -1,4 +1,5 @@
 /** How to read one source file. */
+import type { CpuTargetName, FloatException } from "./cpu-targets.ts";
 
 export type Language = "c" | "c++" | "fortran";
 
@@ -29,12 +30,14 @@ export const programSettings = [
 export type ProgramSetting = (typeof programSettings)[number];
 export type ProgramSettings = { readonly [Name in ProgramSetting]?: boolean };
 
-export function settingsIn(options: ProgramSettings): ProgramSetting[] {
-  return programSettings.filter((name) => options[name]);
-}
-
 export interface SourceOptions extends ProgramSettings {
   readonly language: Language;
+  /** `--target`. Without it, the target is the environment's host. */
+  readonly target?: CpuTargetName;
+  /** `--sysroot`: the folder that stands for `/` in the paths of the target's headers and libraries. */
+  readonly sysroot?: string;
+  /** `-fsigned-char` or `-funsigned-char`. Without either, the target decides. */
+  readonly signedChar?: boolean;
   /** What follows `-std=`. */
   readonly standard?: string;
   /** `-I`, for includes and Fortran module files. */
@@ -45,18 +48,22 @@ export interface SourceOptions extends ProgramSettings {
   readonly quoteFolders?: readonly string[];
   /** `-idirafter`: searched last. */
   readonly lastFolders?: readonly string[];
+  /** `-nostdinc++`. */
+  readonly omitsStandardLibrary?: boolean;
   /** `-include`. */
   readonly forcedIncludes?: readonly string[];
   /** `-imacros`: read before those, for their macros alone. */
   readonly macroIncludes?: readonly string[];
   /** Whether an include or a module that is not found is only a warning, so that a checker can read on. */
   readonly tolerateMissingIncludes?: boolean;
-  /** In command-line order. */
+  /** The macros to define and undefine, in command-line order. */
   readonly macros: readonly MacroSetting[];
   /** `-fpreprocessed`: the macros have been replaced already, so none is predefined or taken from the command line. */
   readonly preprocessed?: boolean;
   /** Whether OpenACC's directives are compiled, as they are by default. */
   readonly openacc?: boolean;
+  /** Whether a pass is to check each access, so that Fortran must give it the loops of `where` and `forall`. */
+  readonly checksAccesses?: boolean;
   /** `-acc=sync`. */
   readonly ignoresAsync?: boolean;
   /** `-fnvidia-dialect`. */
@@ -110,8 +117,8 @@ export interface SourceOptions extends ProgramSettings {
   readonly initialLogical?: boolean;
   readonly initialCharacter?: number;
   readonly initializesComponents?: boolean;
-  /** The floating-point exceptions that stop the program, as the bits of `<fenv.h>`. */
-  readonly traps?: number;
+  /** The floating-point exceptions that stop the program, if there are any. */
+  readonly traps?: readonly FloatException[];
   /** Fortran only: `-fno-automatic` and `-finit-local-zero`. */
   readonly savesLocals?: boolean;
   readonly zeroesLocals?: boolean;

@@ -1,43 +1,44 @@
 /** Links objects with the OpenACC runtime, and with the runtimes of the languages that they may be written in. */
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { split } from "shlex";
 import type { Target } from "../driver/target.ts";
 import { diskFiles } from "../node/files.ts";
 import { DEVICE_SUFFIX, sourceName } from "../source/source-names.ts";
-import { targetDevices } from "../passes/lowering/targets.ts";
+import { deviceWithCode, targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";
 import type { Language, ProgramSetting } from "../source/options.ts";
 import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
 import { finishGpuCode } from "./gpu/link.ts";
-import { archiveOf, checkLayouts, type LinkedInputs } from "./layouts.ts";
+import { archiveOf, type LinkedInputs } from "./linked-inputs.ts";
+import type { Platform } from "./platform.ts";
 import { runtimeLibrary } from "./runtime.ts";
-import { additionsFor, objectOf, type Image } from "./settings.ts";
+import { additionsFor, assembleObject, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
 import type { Tools } from "./tool.ts";
 import { checkUnfitCalls } from "./unfit-calls.ts";
 
 export interface LinkOptions {
-  /** Undefined if some objects were not made by this build. */
+  /** The languages of the objects, or undefined if this build did not compile them all. */
   readonly languages: ReadonlySet<Language> | undefined;
-  /** As much of the target as the command line gives. */
+  /** The parts of the target that the command line gives. */
   readonly asked: Partial<Target>;
   readonly tracesCrashes: boolean;
   /** `-fsanitize=address` */
   readonly checksAddresses: boolean;
   /** `--coverage` */
   readonly covers: boolean;
-  /** Those of the command line. Objects may ask for more. */
+  /** The settings on the command line. Objects may ask for more. */
   readonly settings: readonly ProgramSetting[];
 }
 
-/** What the driver adds to every link. */
+/** Matches the files that the driver adds to every link. */
 const SYSTEM_FILE = /^(?:[SrM]?crt\w*\.o$|ld-linux|lib(?:acclower|c|m|mvec|dl|pthread|gcc|stdc\+\+|flang_rt)[._-])/;
 
-/** Runs the linker with `--trace`. Returns the files that it lists, and shows whatever else it says. */
-async function runTraced(tools: Tools, driver: string, args: readonly string[]): Promise<string[]> {
+/** Runs the linker with `--trace`. Returns the files that it lists, and shows the rest of its output. */
+async function runTraced(tools: Tools, args: readonly string[]): Promise<string[]> {
   const isInput = (line: string): boolean => diskFiles.stamp(archiveOf(line)) !== undefined;
   const linesOf = (text: string): string[] => text.split("\n").filter((line) => line !== "");
   const withoutInputs = (text: string): string =>
@@ -46,7 +47,7 @@ async function runTraced(tools: Tools, driver: string, args: readonly string[]):
       .join("");
   try {
     // CMake and Autoconf learn a compiler's libraries from the linker's command.
-    const output = await tools.output(driver, ["-Wl,--trace", ...(tools.verbose ? ["-v"] : []), ...args]);
+    const output = await tools.output("clang", ["-Wl,--trace", ...(tools.verbose ? ["-v"] : []), ...args]);
     tools.show(withoutInputs(output));
     return linesOf(output).filter(isInput);
   } catch (error) {
@@ -72,8 +73,8 @@ function hasRuntime(notes: readonly Note[]): boolean {
 }
 
 /**
- * A program with no directives may still call the runtime, and then has the device of its first object. This gives an
- * object to put first, if the link asks for another device.
+ * A program without directives may still call the runtime, and then uses the device of its first object. If the link
+ * asks for another device, this returns an object to put first.
  */
 async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Partial<Target>): Promise<string[]> {
   const { device } = asked;
@@ -82,10 +83,10 @@ async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Part
   const wanted = targetNoteFor({ device, deviceType: asked.deviceType ?? targetDevices[device].deviceType });
   if (objects[0]?.device === wanted.device && (!asked.deviceType || objects[0].deviceType === wanted.deviceType))
     return [];
-  return [await objectOf(tools, "target", targetAssembly(wanted))];
+  return [await assembleObject(tools, "target", targetAssembly(wanted))];
 }
 
-/** Explains a link that failed for want of device versions. The patterns are lld's and GNU ld's. */
+/** Explains a link that failed because device versions are missing. The patterns match lld's and GNU ld's messages. */
 function missingRoutines({ rule, message }: Failure): Failure | undefined {
   const symbols = [...message.matchAll(/undefined (?:symbol: |reference to `)([^\n']+)/g)].map(([, symbol]) => symbol);
   // The linker shows the suffix of a C++ name in brackets.
@@ -102,29 +103,54 @@ function withoutDeviceVersions(names: readonly string[]): string {
   return `${cause}; ${advice}`;
 }
 
-/** Flang's driver does not know some of Clang's flags, so their libraries are taken from the command that Clang's would run. */
-async function linkerWordsFor(tools: Tools, flag: string): Promise<string[]> {
-  const plan = await tools.output("clang", ["-###", flag, "/dev/null"]);
-  return split(plan.trimEnd().split("\n").at(-1) ?? "");
-}
-
-/** `-cudalib`. NVTX is only headers. */
+/** Returns the linker's flags for `-cudalib`. NVTX needs none, since it consists of headers. */
 export function cudaLibraryFlags(names: ReadonlySet<string>): string[] {
   const libraries = [...names].filter((name) => !name.startsWith("nvtx"));
   const folder = join(process.env.CUDA_HOME ?? "/usr/local/cuda", "lib64");
   return libraries.length === 0 ? [] : [`-L${folder}`, `-Wl,-rpath,${folder}`, ...libraries.map((name) => `-l${name}`)];
 }
 
-/** NVTX only labels a profile, so where its library is not installed, runtime/nvtx.c stands in for it. */
-export function withoutMissingNvtx(args: readonly string[]): string[] {
+/** Returns the library folders that the command line and the environment name. */
+function namedFolders(args: readonly string[]): string[] {
   const named = args.flatMap((arg) => (arg.startsWith("-L") ? arg.slice(2) : []));
-  const folders = [...named, ...(process.env.LIBRARY_PATH?.split(":") ?? []), "/usr/lib/x86_64-linux-gnu"];
+  return [...named, ...(process.env.LIBRARY_PATH?.split(":") ?? [])];
+}
+
+const FORTRAN_RUNTIME = "libflang_rt.runtime.a";
+
+/**
+ * Returns the flags that link Flang's runtime, or undefined if there is none. An installation has the runtime only for
+ * this machine, so another target's is looked for where its package may have been unpacked: in LLVM's folder, in the
+ * sysroot, or in a `-L` folder. We do not link with Flang's own driver, since on AArch64 it asks for a library of
+ * Clang's that it does not need and that its package lacks.
+ */
+function fortranRuntimeFlags({ isCross, target, sysroot }: Platform, args: readonly string[]): string[] | undefined {
+  const flang = findTool("flang");
+  if (flang === undefined) return undefined;
+  const llvm = dirname(dirname(realpathSync(flang)));
+  if (!isCross) return [`-L${join(llvm, "lib")}`, "-lflang_rt.runtime"];
+  const llvmFolders = [llvm, join(sysroot ?? "/", "usr/lib/llvm-22")];
+  const folders = [...namedFolders(args), ...llvmFolders.map((each) => join(each, "lib/clang/22/lib", target.triple))];
+  const found = folders.find((folder) => existsSync(join(folder, FORTRAN_RUNTIME)));
+  return found === undefined ? undefined : [`-L${found}`, "-lflang_rt.runtime"];
+}
+
+function lackOfFortranRuntime({ target }: Platform): Failure {
+  const advice = `take it from Debian's libflang-22-dev for ${target.debianArchitecture}, and name its folder with -L`;
+  return new Failure("toolchain", `cannot find Flang's ${FORTRAN_RUNTIME} for ${target.name}; ${advice}`);
+}
+
+/** Drops NVTX's libraries if they are not installed. NVTX only labels a profile, so runtime/nvtx.c can replace it. */
+export function withoutMissingNvtx(args: readonly string[], { root, target }: Platform): string[] {
+  const folders = [...namedFolders(args), join(root, "usr/lib", target.name)];
   const isInstalled = (name: string): boolean => folders.some((folder) => existsSync(join(folder, `lib${name}.so`)));
   return args.filter((arg) => !/^-l(?:nvToolsExt|nvtx3interop)$/.test(arg) || isInstalled(arg.slice(2)));
 }
 
+/** Clang's own flag would put its library first, and then its `free` would be chosen over that of the managed heap. */
 async function addressSanitizer(tools: Tools): Promise<string[]> {
-  const words = await linkerWordsFor(tools, "-fsanitize=address");
+  const plan = await tools.output("clang", ["-###", ...tools.platform.flags, "-fsanitize=address", "/dev/null"]);
+  const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
   const archives = words.filter((word) => /libclang_rt\.asan.*\.a$/.test(word));
   const lists = words.filter((word) => word.startsWith("--dynamic-list=")).map((word) => `-Wl,${word}`);
   return ["-Wl,--whole-archive", ...archives, "-Wl,--no-whole-archive", ...lists, "-lrt", "-lresolv"];
@@ -135,67 +161,69 @@ function kindOfImage(args: readonly string[]): Image["kind"] {
   return args.includes("-static") ? "static program" : "program";
 }
 
-/** Returns the path of the result. */
+/** Links a program or a library, and returns its path. */
 export async function link(
   tools: Tools,
   args: readonly string[],
   { languages, asked, tracesCrashes, checksAddresses, covers, settings }: LinkOptions,
 ): Promise<string> {
-  const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
+  const { platform } = tools;
+  const forFortran = fortranRuntimeFlags(platform, args);
+  const fortran = languages ? languages.has("fortran") : forFortran !== undefined;
+  if (fortran && !forFortran) throw lackOfFortranRuntime(platform);
   const cpp = languages?.has("c++") ?? true;
   const output = join(tools.folder, "a.out");
-  const driver = fortran ? "flang" : "clang";
   const all = [
+    ...platform.flags,
     ...(findTool("ld.lld") ? ["-fuse-ld=lld"] : []),
     ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
     ...(checksAddresses && !args.includes("-shared") ? await addressSanitizer(tools) : []),
     ...args,
-    // `-Bstatic` is for the libraries that follow it on the command line, and not for ours.
+    // `-Bstatic` applies to the libraries that follow it on the command line, and must not apply to ours.
     ...(args.includes("-Wl,-Bstatic") && !args.includes("-static") ? ["-Wl,-Bdynamic"] : []),
-    ...(covers ? await linkerWordsFor(tools, "--coverage") : []).filter((word) => word.includes("libclang_rt.profile")),
+    ...(covers ? ["--coverage"] : []),
     await runtimeLibrary(tools),
+    ...(fortran && forFortran ? forFortran : []),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],
   ];
   const notesOfOutput = (): Note[] => (existsSync(output) ? (readNotes(output) ?? []) : []);
 
   let traced: string[];
   try {
-    traced = await runTraced(tools, driver, all);
+    traced = await runTraced(tools, all);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     if (!error.message.includes("requires an executable stack")) {
       // A routine that was built for another device lacks its device version, so that may be the real cause.
       const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
       const inputs =
-        languages && !fortran ? undefined : await runTraced(tools, driver, lenient).then(sortInputs, () => undefined);
+        languages && !fortran ? undefined : await runTraced(tools, lenient).then(sortInputs, () => undefined);
       if (inputs && !languages) checkTargets(notesOfOutput(), inputs.libraries, asked);
       if (inputs) await checkUnfitCalls(tools, notesOfOutput(), inputs, false);
       throw missingRoutines(error) ?? error;
     }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
     all.push("-Wl,-z,execstack");
-    traced = await runTraced(tools, driver, all);
+    traced = await runTraced(tools, all);
   }
 
   const notes = notesOfOutput();
   const inputs = sortInputs(traced);
-  if (!languages) {
-    checkTargets(notes, inputs.libraries, asked);
-    await checkLayouts(tools, notes, inputs);
-  }
+  if (!languages) checkTargets(notes, inputs.libraries, asked);
   await checkUnfitCalls(tools, notes, inputs, true);
   const additions = await objectForTarget(tools, notes, asked);
-  // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
+  // Code for the host makes no runtime calls, but a library needs the runtime to detect that a program for another
+  // device has loaded it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
   if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
   const wanted = new Set([...settings, ...notesOfType(notes, noteTypes.setting)]);
   additions.push(...(await additionsFor(tools, wanted, { kind: kindOfImage(args), hasRuntime: hasRuntime(notes) })));
-  const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
+  const isForGpu = targetsIn(notes).some(({ device }) => deviceWithCode(device)?.processor === "gpu");
   const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
   if (gpuCode) additions.push(gpuCode.object);
   const mayGetMore = args.includes("-shared") || [...inputs.libraries.values()].some(hasRuntime);
   if (gpuCode && gpuCode.missing.length > 0 && !mayGetMore)
     throw new Failure("toolchain", withoutDeviceVersions(gpuCode.missing.map((name) => `'${sourceName(name)}'`)));
-  if (additions.length > 0) await tools.output(driver, [...additions, ...all]);
+  if (additions.length > 0) await tools.output("clang", [...additions, ...all]);
   return output;
 }

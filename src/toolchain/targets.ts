@@ -1,7 +1,7 @@
 /** Checks that all the constructs of a program are for one device. */
 import type { Target } from "../driver/target.ts";
 import { deviceTypeCodes } from "../passes/lowering/abi.ts";
-import { targetDevices } from "../passes/lowering/targets.ts";
+import { deviceWithCode, targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, readTargetNote, type TargetNote } from "../source/notes.ts";
 import { notesOfType, type Note } from "./elf.ts";
@@ -14,9 +14,9 @@ export function targetsIn(notes: readonly Note[]): TargetNote[] {
   return notesOfType(notes, noteTypes.target).map(readTargetNote);
 }
 
-/** The options that build for it. */
+/** Returns the options that build for a note's target. */
 function optionsFor(note: TargetNote): string {
-  const device = Object.values(targetDevices).find(({ code }) => code === note.device);
+  const device = deviceWithCode(note.device);
   if (device && deviceTypeCodes[device.deviceType] === note.deviceType) return `--device ${device.name}`;
   const [type] = Object.entries(deviceTypeCodes).find(([, code]) => code === note.deviceType) ?? [];
   return `--device ${device?.name} --device-type ${type}`;

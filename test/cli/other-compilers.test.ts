@@ -6,7 +6,7 @@ import { passOver } from "../../src/driver/other-flags.ts";
 import { respelled } from "../../src/driver/spellings.ts";
 import { findTool } from "../../src/toolchain/find.ts";
 import { acclower, folderWith, read, shell } from "../support/cli.ts";
-import { llvmTest } from "../support/llvm.ts";
+import { llvmTest, clangRuntimeTest } from "../support/llvm.ts";
 
 test.for([
   ["-ta=tesla:cc70,managed", "-acc=gpu -gpu=cc70 -fmanaged-memory"],
@@ -100,9 +100,17 @@ test("-Mcpp=md writes a dependency file", () => {
   expect(output(files, "acclower-fortran -Mcpp=md a.F90; cat a.d")).toMatch(/^a\.o: a\.F90[^]*b\.h/);
 });
 
-test.for(["-MG", "-dryrun"])("%s is refused with a reason", (flag) => {
+test("-MG lists the headers that Make has yet to generate", () => {
+  const files = { "a.c": '#include "b.h"\n#include "made/c.h"\n', "b.h": '#include "made/c.h"\n' };
+  expect(output(files, "acclower-cc -MM -MG a.c 2>&1").split(/[\s\\]+/)).toEqual(["a.o:", "a.c", "b.h", "made/c.h"]);
+});
+
+test.for([
+  ["-MG", "'-MG' needs '-M' or '-MM'"],
+  ["-dryrun", "'-dryrun' is not supported"],
+])("%s is refused in a build, with a reason", ([flag, reason]) => {
   const { status, stderr } = acclower(["build", flag, "a.c"], { cwd: folderWith({ "a.c": "" }) });
-  expect([status, stderr]).toEqual([2, expect.stringContaining(`'${flag}' is not supported`)]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(reason)]);
 });
 
 llvmTest.for(["-Mnounixlogical", "-Mdefaultunit", "-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64"])(
@@ -181,7 +189,7 @@ llvmTest("-ffile-prefix-map leaves no trace of the folder", () => {
   expect(output(files, script)).toBe("0");
 });
 
-llvmTest.for(["a.c", "a.f90"])("--coverage counts the lines of %s", (name) => {
+clangRuntimeTest.for(["a.c", "a.f90"])("--coverage counts the lines of %s", (name) => {
   const cwd = folderWith({
     "a.c": "int main(void) {\n  volatile int s = 0;\n  for (int i = 0; i < 7; i++)\n    s += i;\n}\n",
     "a.f90": "integer, volatile :: s\ns = 0\ndo i = 1, 7\n  s = s + i\nend do\nend\n",

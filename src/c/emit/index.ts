@@ -1,6 +1,5 @@
 /** Emits CIR for a typed translation unit. */
-import { hostTriple } from "../../dialects/llvm/index.ts";
-import { boolAttr, StringAttr } from "../../ir/attributes.ts";
+import { ArrayAttr, boolAttr, StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Level } from "../../openacc/levels.ts";
@@ -12,11 +11,12 @@ import { walk } from "../model/walk.ts";
 import { avoidComplexRuntime } from "./acc/device-code.ts";
 import { sourceEmitter } from "./acc/source.ts";
 import { emitDefinition } from "./definitions.ts";
+import { entryPoints } from "./entry-points.ts";
 import { FunctionEmitter } from "./function.ts";
 import { checkLinkNames } from "./link-names.ts";
 import { UnitEmitter } from "./unit.ts";
 
-/** Whether it is emitted even if nothing in this unit uses it. */
+/** Whether a symbol is emitted even if nothing in this unit uses it. */
 function isRoot(symbol: Variable | FunctionSymbol): boolean {
   const isFunction = symbol.kind === "function";
   if (!(isFunction ? symbol.definition : symbol.data) && symbol.alias === undefined) return false;
@@ -42,7 +42,7 @@ function requireSymbols(unit: UnitEmitter, { symbols, routines, directives }: Tr
   }
 }
 
-/** `bind` may name a function that is not declared. */
+/** Returns the symbol that a `bind` clause names, which may be a function that is not declared. */
 function symbolNamedBy(expr: Expr): string {
   if (expr.kind === "function") return expr.symbol.linkName;
   return expr.kind === "address" ? symbolNamedBy(expr.operand) : spanText(expr.span);
@@ -58,7 +58,7 @@ function reporting(unit: UnitEmitter, emit: () => void): void {
   }
 }
 
-/** `levels` are those that lambdas take from the loops in them. */
+/** Emits a unit's module. `levels` has the level of parallelism that each lambda takes from the loops in it. */
 export function emitUnit(
   model: TranslationUnit,
   { diagnostics, options }: Pick<FrontEndContext, "diagnostics" | "options">,
@@ -66,8 +66,10 @@ export function emitUnit(
 ): Operation {
   const unit = new UnitEmitter(model, diagnostics, options.exceptions !== false);
   const { module, acc } = unit;
-  module.setAttribute("cir.triple", StringAttr.get(hostTriple));
+  module.setAttribute("cir.triple", StringAttr.get(model.target.triple));
   for (const liberty of model.forbidden) module.setAttribute(`cir.no_${liberty.replace("-", "_")}`, boolAttr(true));
+  if (model.assembly.length > 0)
+    module.setAttribute("llvm.module_asm", ArrayAttr.get(model.assembly.map((text) => StringAttr.get(text))));
   requireSymbols(unit, model);
   // Emitting a definition may add more to the list.
   for (const symbol of unit.pending) reporting(unit, () => emitDefinition(unit, symbol));
@@ -79,7 +81,7 @@ export function emitUnit(
   acc.implicitRoutines(levels);
   for (const directive of model.directives) {
     reporting(unit, () =>
-      acc.declareGlobals(directive, (builder) => sourceEmitter(new FunctionEmitter(unit, builder))),
+      acc.declareGlobals(directive, (builder) => sourceEmitter(new FunctionEmitter(unit, builder, entryPoints))),
     );
   }
   acc.finish();

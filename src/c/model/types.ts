@@ -1,4 +1,4 @@
-/** The types of C and C++ on x86-64 Linux. They are interned, so `===` compares them; typedef names leave no trace. */
+/** The types of C and C++. They are interned, so `===` compares them; typedef names leave no trace. */
 import type { Span } from "../../source/text.ts";
 import type { FunctionSymbol, Variable } from "./symbols.ts";
 
@@ -12,7 +12,7 @@ interface TypeBase {
   readonly id: number;
   /** A set of `CONST`, `VOLATILE`, `RESTRICT` and `ATOMIC`. An array's are those of its elements. */
   readonly qualifiers: number;
-  /** Set by an `aligned` attribute on a typedef. */
+  /** An `aligned` attribute on a typedef sets this. */
   readonly alignment: number | undefined;
   /** The type without qualifiers or `alignment`. */
   readonly unqualified: Type;
@@ -32,7 +32,7 @@ export interface UnknownType extends TypeBase {
 export type IntegerName =
   | ("bool" | "char" | "signed char" | "unsigned char" | "short" | "unsigned short" | "int" | "unsigned int")
   | ("long" | "unsigned long" | "long long" | "unsigned long long" | "__int128" | "unsigned __int128")
-  | ("wchar_t" | "char16_t" | "char32_t");
+  | ("wchar_t" | "char8_t" | "char16_t" | "char32_t");
 
 /** `bool` and enumerations too. An enumeration has the name, size, sign and rank of its underlying type. */
 export interface IntegerType extends TypeBase {
@@ -65,24 +65,38 @@ export interface PointerType extends TypeBase {
   readonly form: "pointer" | "lvalue-reference" | "rvalue-reference" | "nullptr";
 }
 
-/** With neither `length` nor `extent` it is incomplete. */
+/** An array that has neither `length` nor `extent` is incomplete. */
 export interface ArrayType extends TypeBase {
   readonly kind: "array";
   readonly element: Type;
   readonly length: number | undefined;
-  /** For a variable length: the artificial `size_t` that holds it, declared by an ordinary statement before any use. */
+  /** The artificial `size_t` variable that holds a variable length. An ordinary statement declares it before any use. */
   readonly extent: Variable | undefined;
 }
 
 export interface FunctionType extends TypeBase {
   readonly kind: "function";
   readonly result: Type;
-  /** Adjusted and unqualified. A member function's first is `this`. */
+  /** The types are adjusted and unqualified. The first parameter of a member function is `this`. */
   readonly parameters: readonly Type[];
   readonly variadic: boolean;
   /** False for C's `f()`, which has no parameters here and is called with promoted arguments. */
   readonly prototyped: boolean;
+  /**
+   * C++: the qualifiers and `noexcept` after the parameters of a type that the program spells. The type of a
+   * function symbol has no suffix.
+   */
+  readonly suffix?: FunctionSuffix;
 }
+
+export interface FunctionSuffix {
+  readonly qualifiers: number;
+  readonly reference: "" | "&" | "&&";
+  /** It is a type where it depends on a template's parameter. */
+  readonly noThrow: boolean | Type;
+}
+
+export const NO_SUFFIX: FunctionSuffix = { qualifiers: 0, reference: "", noThrow: false };
 
 export interface RecordType extends TypeBase {
   readonly kind: "record";
@@ -98,7 +112,7 @@ export interface Enumeration {
   readonly span: Span;
   /** C++'s `enum class`. */
   readonly scoped: boolean;
-  /** C++: what it is promoted to, where that is not what its underlying type is. */
+  /** C++: the promoted type, if it differs from the promotion of the underlying type. */
   promoted?: IntegerType;
   enumerators?: readonly (readonly [name: string, value: bigint])[];
 }
@@ -110,10 +124,12 @@ export interface RecordDefinition {
   name: string | undefined;
   span: Span | undefined;
   complete: boolean;
-  /** In order of offset; zero-width bit-fields are left out. */
+  /** The fields are in order of offset. Zero-width bit-fields are left out. */
   fields: readonly Field[];
   size: number;
   alignment: number;
+  /** The alignment that its bases and members alone would give it. */
+  memberAlignment?: number;
   /** C++: completes an instance of a template, when its layout or members are first needed. */
   instantiate?: () => void;
   /** Whether it has members that we could not read. */
@@ -123,13 +139,18 @@ export interface RecordDefinition {
    * caller's temporary.
    */
   indirect: boolean;
+  /** This is set for a GNU vector, whose only field is the array of its lanes. */
+  lanes?: { readonly element: IntegerType | FloatType; readonly length: number };
   /** C++: it is the type of a lambda, and its fields are the captures. */
   closure?: boolean;
   /** Whether that lambda is `mutable`, or has copied an object with a member that is. */
   isMutable?: boolean;
   /** Whether a member of it, at any depth, is `mutable`. */
   hasMutable?: boolean;
-  /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
+  /**
+   * C++: the functions that construct, copy and destroy the private copies that a clause asks for, if copying bytes
+   * is not enough.
+   */
   lifecycle?: {
     construct?: FunctionSymbol;
     /** Takes the new object, then the original. */
@@ -139,15 +160,15 @@ export interface RecordDefinition {
 }
 
 export interface Field {
-  /** Undefined for an anonymous struct or union, a padding bit-field, and a base class. */
+  /** An anonymous struct or union, a padding bit-field and a base class have no name. */
   readonly name: string | undefined;
   readonly type: Type;
   readonly span: Span | undefined;
-  /** In bytes. For a bit-field, of the byte that holds its lowest bit. */
+  /** The offset in bytes. For a bit-field, it is the offset of the byte that holds the lowest bit. */
   readonly offset: number;
   /** `start` is from 0 to 7. The bits of a packed record may reach past a unit of the field's type. */
   readonly bits?: { readonly start: number; readonly width: number };
-  /** What its address is known to be a multiple of; less than its type's alignment if it is packed. */
+  /** The alignment that the field's address is known to have. In a packed record it may be less than the type's. */
   readonly alignment: number;
   /** C++: the variable that a lambda captures in it by reference, or `this`. */
   readonly captures?: Variable;
@@ -162,33 +183,37 @@ export interface Field {
 type Own<T extends Type> = Omit<T, keyof TypeBase>;
 let nextId = 0;
 
-/** A type that equals no other. */
+/** Creates a type that is distinct from all others. */
 export function newType<T extends Type>(own: Own<T>): T {
   const common = { id: nextId++, qualifiers: 0, alignment: undefined, unqualified: undefined, derived: undefined };
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- No literal can refer to itself.
   const type = Object.assign(common, own) as unknown as T & { unqualified: Type };
   type.unqualified = type;
   return type;
 }
 
+/** Returns the type that `base` caches under a key, and creates it on first use. */
 export function intern<T extends Type>(base: Type, key: number | string, make: () => T): T {
-  const derived = (base.derived ??= new Map());
-  let type = derived.get(key);
-  if (!type) derived.set(key, (type = make()));
-  return type as T;
+  base.derived ??= new Map();
+  const cached = base.derived.get(key);
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- A key determines the kind of its type.
+  if (cached) return cached as T;
+  const type = make();
+  base.derived.set(key, type);
+  return type;
 }
 
-function integer(name: IntegerName, size: number, signed: boolean, rank: number): IntegerType {
+export function integer(name: IntegerName, size: number, signed: boolean, rank: number): IntegerType {
   return newType<IntegerType>({ kind: "integer", name, size, signed, rank, enumeration: undefined });
 }
 
-function floating(name: FloatType["name"], size: number, precision: number, exponentBits: number): FloatType {
+export function floating(name: FloatType["name"], size: number, precision: number, exponentBits: number): FloatType {
   return newType<FloatType>({ kind: "float", name, size, precision, exponentBits });
 }
 
 export const voidType = newType<VoidType>({ kind: "void" });
 export const unknownType = newType<UnknownType>({ kind: "unknown" });
 export const boolType = integer("bool", 1, false, 0);
-export const charType = integer("char", 1, true, 1);
 export const signedCharType = integer("signed char", 1, true, 1);
 export const unsignedCharType = integer("unsigned char", 1, false, 1);
 export const shortType = integer("short", 2, true, 2);
@@ -201,15 +226,13 @@ export const longLongType = integer("long long", 8, true, 5);
 export const unsignedLongLongType = integer("unsigned long long", 8, false, 5);
 export const int128Type = integer("__int128", 16, true, 6);
 export const unsignedInt128Type = integer("unsigned __int128", 16, false, 6);
-export const wcharType = integer("wchar_t", 4, true, 3);
+export const char8Type = integer("char8_t", 1, false, 1);
 export const char16Type = integer("char16_t", 2, false, 2);
 export const char32Type = integer("char32_t", 4, false, 3);
 export const sizeType = unsignedLongType;
 export const halfType = floating("_Float16", 2, 11, 5);
 export const floatType = floating("float", 4, 24, 8);
 export const doubleType = floating("double", 8, 53, 11);
-export const longDoubleType = floating("long double", 16, 64, 15);
-export const float128Type = floating("__float128", 16, 113, 15);
 export const nullptrType = newType<PointerType>({ kind: "pointer", target: voidType, form: "nullptr" });
 
 export function pointerTo(target: Type, form: PointerType["form"] = "pointer"): PointerType {
@@ -246,12 +269,28 @@ export function functionOf(
   variadic = false,
   prototyped = true,
 ): FunctionType {
-  let key = variadic ? "(..." : prototyped ? "(" : "(?";
+  let key = prototyped ? "(" : "(?";
+  if (variadic) key = "(...";
   for (const parameter of parameters) key += `,${parameter.id}`;
-  // Kept on a type of the unit's own if it has one, so that the built-in types do not keep the unit alive.
+  // The cache is on one of the unit's own types if possible, so that the built-in types do not keep the unit alive.
   return intern(parameters.find(isDeclared) ?? result, `${result.id}${key}`, () =>
     newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped }),
   );
+}
+
+export function withSuffix({ result, parameters, variadic }: FunctionType, suffix = NO_SUFFIX): FunctionType {
+  const plain = functionOf(result, parameters, variadic);
+  const { qualifiers, reference, noThrow } = suffix;
+  if (qualifiers === 0 && reference === "" && noThrow === false) return plain;
+  const key = `${qualifiers}${reference} ${typeof noThrow === "boolean" ? noThrow : noThrow.id}`;
+  return intern(plain, key, () =>
+    newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped: true, suffix }),
+  );
+}
+
+/** Removes `noexcept` from a function type. Returns any other type unchanged. */
+export function mayThrow(type: Type): Type {
+  return type.kind === "function" && type.suffix ? withSuffix(type, { ...type.suffix, noThrow: false }) : type;
 }
 
 export function newRecord(tag: RecordDefinition["tag"], name: string | undefined, span: Span | undefined): RecordType {
@@ -266,7 +305,7 @@ function variant(type: Type, qualifiers: number, alignment: number | undefined):
   return intern(base, key, () => ({ ...base, id: nextId++, qualifiers, alignment, derived: undefined }));
 }
 
-/** The type with exactly these qualifiers. Functions and references take none. */
+/** Returns the type with exactly these qualifiers. Functions and references cannot be qualified. */
 export function withQualifiers(type: Type, qualifiers: number): Type {
   if (qualifiers === type.qualifiers || type.kind === "function" || type === unknownType) return type;
   if (isReference(type)) return type;
@@ -289,7 +328,7 @@ export function isReference(type: Type): type is ReferenceType {
   return type.kind === "pointer" && (type.form === "lvalue-reference" || type.form === "rvalue-reference");
 }
 
-/** The type of an expression that names something of this type. */
+/** Returns the type that a reference refers to, or any other type unchanged. */
 export function referent(type: Type): Type {
   return isReference(type) ? type.target : type;
 }
@@ -318,25 +357,14 @@ export function isVariablySized(type: Type): boolean {
   return type.kind === "array" && (type.extent !== undefined || isVariablySized(type.element));
 }
 
-/** What is left of a type without its array dimensions. */
+/** Strips all array dimensions from a type. */
 export function innermostElement(type: Type): Type {
   return type.kind === "array" ? innermostElement(type.element) : type;
 }
 
 export const voidPointerType = pointerTo(voidType);
 
-/** `va_list` is an array of one of these, as the psABI has it. */
-export const vaListTagType = newRecord("struct", "__va_list_tag", undefined);
-Object.assign(vaListTagType.record, {
-  complete: true,
-  size: 24,
-  alignment: 8,
-  fields: [
-    { name: "gp_offset", type: unsignedType, span: undefined, offset: 0, alignment: 8 },
-    { name: "fp_offset", type: unsignedType, span: undefined, offset: 4, alignment: 4 },
-    { name: "overflow_arg_area", type: voidPointerType, span: undefined, offset: 8, alignment: 8 },
-    { name: "reg_save_area", type: voidPointerType, span: undefined, offset: 16, alignment: 8 },
-  ],
-} satisfies Partial<RecordDefinition>);
-
 export const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;
+
+export const lanesOf = (type: Type): RecordDefinition["lanes"] =>
+  type.kind === "record" ? type.record.lanes : undefined;

@@ -1,9 +1,9 @@
-/** Words the parser's faults as messages, and finds the items that they have damaged. */
+/** Turns the parser's faults into messages, and finds the declarations and statements that they have damaged. */
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { nearest } from "../../source/spelling.ts";
 import { decode, lastAtOrBefore, type Span } from "../../source/text.ts";
-import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
+import type { Reader } from "./reader.ts";
 
 /** The nodes whose children are analysed one by one, so that a fault in one does not lose the others. */
 const LISTS = new Set(["translation_unit", "compound_statement", "member_list", "declaration_list"]);
@@ -48,15 +48,18 @@ function unbalanced(tokens: readonly Token[]): Finding | undefined {
   return unclosed && [unclosed, `${quote(unclosed)} is never closed`];
 }
 
-/** Tries the commonest slips at each token near a fault, to find one whose repair makes the item parse. */
-function repair(parser: Parser, item: Span, fault: Span, topLevel: boolean): Finding | undefined {
+/**
+ * Tries to repair the most common mistakes at each token near a fault, and reports the first repair that makes the
+ * item parse.
+ */
+function repair(reader: Reader, item: Span, fault: Span, topLevel: boolean): Finding | undefined {
   if (item.end - item.start > LONGEST_TRIAL) return undefined;
   const { text } = item.source;
   const parsesWith = (start: number, end: number, replacement: string): boolean => {
     const edited = text.slice(item.start, start) + replacement + text.slice(end, item.end);
     return (topLevel ? [edited] : [`void f(void) {${edited}\n}`, `struct s {${edited}\n};`]).some((whole) => {
       const source = { text: whole, resolve: item.source.resolve };
-      return parser.parse({ source, start: 0, end: whole.length }).faults().length === 0;
+      return reader.accepts({ source, start: 0, end: whole.length });
     });
   };
   const tokens = tokensOf(item);
@@ -83,7 +86,7 @@ function repair(parser: Parser, item: Span, fault: Span, topLevel: boolean): Fin
   );
 }
 
-/** The slips at an item's start that make the parser stumble only further on. */
+/** Recognises the mistakes at an item's start that the parser notices only later. */
 function misleadingStart({ source, start, end }: Span): Finding | undefined {
   const [first, second] = tokensOf({ source, start, end: Math.min(end, start + 200) });
   if (first?.text === "else") return [first, "this 'else' follows no 'if'"];
@@ -93,7 +96,7 @@ function misleadingStart({ source, start, end }: Span): Finding | undefined {
   return meant ? [first, `unexpected ${quote(first)}; did you mean '${meant}'?`] : undefined;
 }
 
-function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boolean): Finding {
+function describe(reader: Reader, fault: SyntaxNode, item: Span, topLevel: boolean): Finding {
   const { source } = fault;
   const opening = misleadingStart(item);
   if (opening) return opening;
@@ -109,12 +112,12 @@ function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boole
   const unexpected: Finding =
     tokens.length > 0 ? [tokens[0], `unexpected ${quote(tokens[0])}`] : [fault, "syntax error"];
   const rest = { source, start: item.start, end: source.text.length };
-  return repair(parser, item, fault, topLevel) ?? unbalanced(tokensOf(topLevel ? rest : item)) ?? unexpected;
+  return repair(reader, item, fault, topLevel) ?? unbalanced(tokensOf(topLevel ? rest : item)) ?? unexpected;
 }
 
 const WHOLE_ITEM = /_(?:declaration|definition|specification|instantiation|assertion)$|^(?:declaration|pragma)$/;
 
-/** A unit's items. If the parser gave up on the whole file, those before the place where it lost its way. */
+/** Returns a unit's items. If the parser gave up on the whole file, these are the items before the point where it failed. */
 export function itemsOf(root: SyntaxNode): SyntaxNode[] {
   const { children } = root;
   const lost =
@@ -137,7 +140,7 @@ function describeLostWay(root: SyntaxNode): Finding {
 }
 
 /** Reports a tree's faults. Returns the start offsets of the items that cannot be analysed. */
-export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diagnostics): Set<number> {
+export function reportFaults(reader: Reader, root: SyntaxNode, diagnostics: Diagnostics): Set<number> {
   const damaged = new Set<number>();
   const faults = root.faults();
   if (faults.length === 0) return damaged;
@@ -152,7 +155,9 @@ export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diag
   };
 
   const reported = new Set<number>();
-  const pending = [{ node: root, item: root as Span, around: root as Span, topLevel: true }];
+  const pending: { node: SyntaxNode; item: Span; around: Span; topLevel: boolean }[] = [
+    { node: root, item: root, around: root, topLevel: true },
+  ];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, item, around, topLevel } = next;
     if (node.kind === "ERROR" || node.missing) {
@@ -160,7 +165,7 @@ export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diag
       if (node.kind !== ";" || !("kind" in item && item.kind === "declaration")) damaged.add(item.start);
       if (reported.has(item.start) || reported.size >= MOST_REPORTS) continue;
       reported.add(item.start);
-      diagnostics.error("syntax", ...describe(parser, node, around, topLevel));
+      diagnostics.error("syntax", ...describe(reader, node, around, topLevel));
       continue;
     }
     const { children } = node;

@@ -1,5 +1,5 @@
 /** The routines of a program as a table, as JSON, and as a Graphviz call graph. */
-import { devices, type Device } from "../../openacc/devices.ts";
+import { devices, type Device, defaultDeviceType } from "../../openacc/devices.ts";
 import type { LevelName } from "../../openacc/levels.ts";
 import { bindsOf } from "../../openacc/routines/settings.ts";
 import { printable, printableName } from "../../source/render.ts";
@@ -7,7 +7,7 @@ import type { CallGraph } from "../call-graph.ts";
 import { describeResolution, identityOf, resolveRoutine, routinesOf, type ProgramRoutine } from "../routines.ts";
 import type { ProcedureSummary, UnitSummary } from "../summary.ts";
 
-/** Without a device, each is for all of them. */
+/** The output formats. If no device is given, each describes all devices. */
 export const routineFormats = { table, json, dot } satisfies Record<
   string,
   (graph: CallGraph, device?: Device) => string
@@ -63,7 +63,7 @@ function styleOf(routine: ProgramRoutine, device: Device): string {
 }
 
 /** A box holds compute constructs, a dashed node is an implicit routine, and a red one has no device version. */
-function dot(graph: CallGraph, device: Device = "nvidia"): string {
+function dot(graph: CallGraph, device: Device = defaultDeviceType): string {
   const lines = new Set<string>();
   const ids = new Map<ProcedureSummary | string, string>();
   let count = 0;

@@ -5,15 +5,15 @@ import { checkProgram } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import type { Input } from "../../driver/inputs.ts";
 import type { Report } from "../../driver/schedule.ts";
-import { offloadedTypes } from "../../driver/target.ts";
+import { offloadedTypes, settingsOn } from "../../driver/target.ts";
 import { copyFile, diskFiles } from "../../node/files.ts";
 import { targetDevices } from "../../passes/lowering/targets.ts";
-import { settingsIn } from "../../source/options.ts";
-import { canUnifyMemory } from "../../driver/target.ts";
+import type { ProgramSetting } from "../../source/options.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
 import { cudaLibraryFlags, link, withoutMissingNvtx } from "../../toolchain/link.ts";
+import { Platform } from "../../toolchain/platform.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
 import { refuseOverwrite, stem, writeModuleFiles, type ModuleWriting } from "../destination.ts";
 import { stemIn, type Lowered } from "../jobs/lower.ts";
@@ -31,7 +31,7 @@ import { namedFiles, type BuildFlags } from "./flags.ts";
 
 export interface Made {
   readonly input: Input;
-  /** In the temporary folder. */
+  /** The product's path in the temporary folder. */
   readonly path: string;
   readonly dependencies: readonly string[];
 }
@@ -49,9 +49,9 @@ export class Build {
     private readonly command: SourceCommand,
     private readonly flags: BuildFlags,
   ) {
-    if (flags.sanitizers.has("openacc") && targetDevices[targetOf(command).device].cpuMapping !== "emulator")
+    if (flags.sanitizers.has("openacc") && !targetDevices[targetOf(command).device].canSanitize)
       throw new UsageError("'-fsanitize=openacc' needs the emulator, so leave out '--device'");
-    this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
+    this.tools = new Tools(new Platform(command.flags), printError, command.getOptionValue("verbose") === true);
     if (command.warningFlags.quiet) return;
     const unknown = [
       ...[...flags.sanitizers].flatMap((name) => (["openacc", "address"].includes(name) ? [] : `-fsanitize=${name}`)),
@@ -60,19 +60,17 @@ export class Build {
     const unmade = unknown.map(
       (flag) => `'${flag}' has no effect: its checks stop only a faulty program, and are not made`,
     );
-    const unshared = command.flags.unifiesMemory && !this.unifiesMemory ? [ONLY_HEAP_IS_SHARED] : [];
+    const unshared = command.flags.unifiesMemory && !this.settings.has("unifiesMemory") ? [ONLY_HEAP_IS_SHARED] : [];
     for (const warning of new Set([...command.flagWarnings, ...unmade, ...unshared]))
       printError(`acclower: warning: ${warning}\n`);
   }
 
-  private get unifiesMemory(): boolean {
+  private get settings(): Set<ProgramSetting> {
     const { command, flags } = this;
-    return (
-      command.flags.unifiesMemory === true && canUnifyMemory(targetOf(command).device, flags.sanitizers.has("openacc"))
-    );
+    return settingsOn(command.flags, { ...targetOf(command), sanitizes: flags.sanitizers.has("openacc") });
   }
 
-  /** Has `work` use the build's tools. */
+  /** Runs `work` while the build's tools are available, and then reports any timings. */
   async during(work: () => Promise<void>): Promise<void> {
     await this.tools.during(work);
     if (!this.command.opts<WatchFlags>().mlirTiming) return;
@@ -80,12 +78,12 @@ export class Build {
     this.times.report();
   }
 
-  /** gcov needs the lines of the source too. */
+  /** Whether to emit debug information. gcov needs the source's lines too. */
   private get describesSource(): boolean {
     return this.flags.debug || this.flags.covers === true;
   }
 
-  /** Returns whether there was an error. */
+  /** Prints diagnostics, and returns whether there was an error. */
   private report(diagnostics: readonly ResolvedDiagnostic[]): boolean {
     const shown = applyPolicy(diagnostics, policyOf(this.command)).filter(
       ({ severity }) => this.flags.remarks || severity !== "remark",
@@ -95,7 +93,7 @@ export class Build {
     return hasErrors(shown);
   }
 
-  /** The rules see the inputs as one program if that is the goal, and otherwise each alone. */
+  /** Lowers the inputs. The rules check them as one program if that is the goal, and otherwise one by one. */
   private async lower(
     inputs: readonly Input[],
     goal: Product | "program",
@@ -104,8 +102,11 @@ export class Build {
     const linked = goal === "program";
     const { command, flags, tools } = this;
     const target = targetOf(command);
+    const foreign = inputs.find(({ options }) => new Platform(options).target !== tools.platform.target);
+    if (foreign)
+      throw new UsageError(`the database builds '${foreign.path}' for ${foreign.options.target}; give '--target'`);
     const passes = command.opts<PassFlags>();
-    // Finds a wrong flag before any work is done.
+    // This finds an invalid pass flag before any work is done.
     await wantedSteps(passes);
     const settings = {
       ...target,
@@ -114,7 +115,6 @@ export class Build {
       checksBounds: flags.checks.has("bounds") || flags.checks.has("all"),
       sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
-      isForLinking: goal !== "llvm",
       folder: tools.folder,
       passes,
     };
@@ -134,7 +134,9 @@ export class Build {
     const [first] = inputs;
     if (first && first.options.language !== "fortran" && !first.options.traps)
       prepareForC(tools, stemIn(tools.folder, first), linked ? "object" : goal, flags);
-    await runJobs(inputs, "lower", settings, take, printsWhileRunning(passes));
+    const checksAccesses = settings.checksBounds || settings.sanitizes;
+    const jobs = inputs.map((input) => ({ ...input, options: { ...input.options, checksAccesses } }));
+    await runJobs(jobs, "lower", settings, take, printsWhileRunning(passes));
     if (linked) this.report(check(lowered.map(([, unit]) => unit)));
     return lowered;
   }
@@ -148,7 +150,7 @@ export class Build {
 
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
-    const gpuArch = this.command.getOptionValue("gpuArch") as string;
+    const { gpuArch } = this.command.opts<{ gpuArch: string }>();
     const optionsFor = ({ options, path }: Input, fuses: boolean): CodeOptions => ({
       ...this.flags,
       gpuArch,
@@ -157,13 +159,17 @@ export class Build {
       coverage: this.flags.covers ? this.coverageStem(path, product) : undefined,
       checksAddresses: this.flags.sanitizers.has("address"),
       visibility: options.visibility,
-      // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
+      // LLVM assumes that arithmetic has no effects, and would move a trapping division ahead of the test that guards
+      // it.
       optimization: options.traps ? "0" : this.flags.optimization,
     });
     const progress = new Progress(lowered.length, "files through LLVM");
     let done = 0;
     await inParallel(lowered, async ([input, { stem, dependencies, fuses = true }]) => {
-      if (stem === undefined) return void (this.failed = true);
+      if (stem === undefined) {
+        this.failed = true;
+        return;
+      }
       try {
         made.set(input, {
           input,
@@ -195,13 +201,13 @@ export class Build {
     await this.lower(inputs, "llvm", "all");
   }
 
-  /** One product for each input that has no error. */
+  /** Compiles each input that has no error to one product. */
   async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
     const distinct = [...new Map(inputs.map((input) => [input.path, input])).values()];
     return this.generate(await this.lower(distinct, product, keepsModules ? "all" : undefined), product);
   }
 
-  /** Compiles and links all that the command line names. Undefined if there was an error. */
+  /** Compiles and links everything that the command line names. Returns undefined if there was an error. */
   async program(modules?: ModuleWriting): Promise<Omit<Made, "input"> | undefined> {
     const { linkLine } = this.flags;
     const files = namedFiles(this.flags);
@@ -220,11 +226,11 @@ export class Build {
     const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
     const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
     return {
-      path: await link(this.tools, withoutMissingNvtx(args), {
+      path: await link(this.tools, withoutMissingNvtx(args, this.tools.platform), {
         languages,
         asked: askedTarget(this.command),
         tracesCrashes: this.flags.debug,
-        settings: settingsIn({ ...this.command.flags, unifiesMemory: this.unifiesMemory }),
+        settings: [...this.settings],
         covers: this.flags.covers === true,
         checksAddresses: this.flags.sanitizers.has("address"),
       }),
@@ -232,7 +238,7 @@ export class Build {
     };
   }
 
-  /** Puts what was made in its place, with its dependency file if one is wanted. */
+  /** Copies a product to its destination, and writes its dependency file if one is wanted. */
   install({ path, dependencies }: Omit<Made, "input">, output: string): void {
     refuseOverwrite(output, [...dependencies, ...namedFiles(this.flags)]);
     writeDependencies(this.command, this.flags, output, dependencies);

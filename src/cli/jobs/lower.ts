@@ -6,7 +6,7 @@ import { summarizeUnit } from "../../driver/emit.ts";
 import type { Input } from "../../driver/inputs.ts";
 import type { Analysis } from "../../driver/job.ts";
 import { isAllOurs, lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
-import { canUnifyMemory, offloadedTypes } from "../../driver/target.ts";
+import { offloadedTypes } from "../../driver/target.ts";
 import { withPathsRenamed } from "../../ir/location.ts";
 import { writeFile } from "../../node/files.ts";
 import { hashOf } from "../../source/hash.ts";
@@ -19,14 +19,17 @@ import { PassWatch } from "../pass-watch.ts";
 
 export interface LowerJobSettings extends LowerSettings, Printing {
   readonly debug: boolean;
-  /** For temporary files. */
+  /** The folder for temporary files. */
   readonly folder: string;
   readonly passes: PassFlags;
 }
 
 export interface Lowered {
   readonly summary: UnitSummary;
-  /** It starts the names of the module's files, which are in a folder of their own. Absent if the file has an error, even one in its summary. */
+  /**
+   * The common prefix of the paths of the module's files, which have a folder of their own. It is absent if the file
+   * has an error, even one in its summary.
+   */
   readonly stem?: string;
   readonly fuses?: boolean;
   readonly dependencies: readonly string[];
@@ -41,7 +44,7 @@ export function stemIn(folder: string, { path }: Input): string {
 export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): Promise<Lowered> {
   const { passes } = settings;
   const chosen = await wantedSteps(passes);
-  const summary = summarizeUnit(analysis, canUnifyMemory(settings.device, settings.sanitizes));
+  const summary = summarizeUnit(analysis, settings);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
   const watch = new PassWatch(passes, !isAllOurs(analysis, chosen), analysis.input.path);
   const renaming = <T>(work: () => T): T => withPathsRenamed((path) => renamedPath(path, analysis.input.options), work);

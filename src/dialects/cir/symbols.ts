@@ -1,5 +1,6 @@
 /** Functions, globals and calls. */
 import { anyType, defineOp, haveTypes, optional, variadic } from "../../ir/definition.ts";
+import { untypedState } from "../../ir/fields.ts";
 import {
   callTarget,
   functionProperties,
@@ -24,7 +25,6 @@ import {
   type,
   withDefault,
 } from "../../ir/properties.ts";
-import type { OpState } from "../../ir/syntax.ts";
 import { constantType } from "./attributes.ts";
 import { anyPointer, FunctionType, targetOf, type Prototype } from "./types.ts";
 
@@ -44,13 +44,15 @@ const placement = {
 };
 
 export const FuncOp = defineOp("cir.func", {
-  summary: "A function, or its declaration.",
+  summary:
+    "A function, or its declaration. With `sret`, its first argument is the address for its result, which it returns.",
   properties: {
     ...functionProperties,
     ...placement,
     function_type: type,
     linkage: withDefault(linkage, "external"),
     inline_kind: optional(numberedEnum(["no_inline", "always_inline", "inline_hint"], int32)),
+    sret: flag,
     lambda: flag,
     noreturn: flag,
     returns_twice: flag,
@@ -65,7 +67,7 @@ export const FuncOp = defineOp("cir.func", {
     rest: {
       print(op, printer) {
         const { sym_name, sym_visibility, function_type } = op.fields;
-        const { inputs, result, variadic } = function_type.as(FunctionType)!;
+        const { inputs, result, variadic } = function_type.cast(FunctionType);
         return (
           (sym_visibility ? `${sym_visibility} ` : "") +
           symbolName(sym_name) +
@@ -75,10 +77,10 @@ export const FuncOp = defineOp("cir.func", {
       },
       parse(parser, state) {
         Object.assign(state.fields, { sym_visibility: parser.acceptOneOf(["private"]), sym_name: parser.symbol() });
-        const { inputs, results, variadic = false, declared } = parseSignature(parser, state as OpState, true);
+        const { inputs, results, variadic = false, declared } = parseSignature(parser, untypedState(state), true);
         if (results.length > 1) parser.fail("a CIR function has at most one result");
         Object.assign(state.fields, { function_type: FunctionType.get({ inputs, result: results[0], variadic }) });
-        parseFunctionTail(parser, state as OpState, declared);
+        parseFunctionTail(parser, untypedState(state), declared);
       },
     },
   },
@@ -135,9 +137,10 @@ export const GetGlobalOp = defineOp("cir.get_global", {
 });
 
 export const CallOp = defineOp("cir.call", {
-  summary: "Calls `callee`, or else the first operand. An exception goes to the label `unwind`.",
+  summary:
+    "Calls `callee`, or else the first operand. An exception goes to the label `unwind`. `sret` is as in `cir.func`.",
   operands: { args: variadic(anyType) },
-  properties: { callee: optional(symbol), unwind: optional(string) },
+  properties: { callee: optional(symbol), unwind: optional(string), sret: flag },
   results: { result: optional(anyType) },
   roles: { callee: "callee" },
   format: "custom(target) attr-dict : signature()",

@@ -2,7 +2,7 @@
 import { anyType, defineOp, haveTypes, optional, variadic, type Report } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
-import { anyAttribute, arrayOf, attributeOf, flag } from "../../ir/properties.ts";
+import { anyAttribute, arrayOf, attributeOf, flag, inlineOf } from "../../ir/properties.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
 import { i1, index } from "../../ir/types.ts";
 import {
@@ -69,7 +69,10 @@ function parseCarried(parser: Parser): { carried: Assignment[]; initArgs: Value[
   return { carried, initArgs, types };
 }
 
-/** `given` are the first values of the block's arguments. The first, the counter, is a result only with `finalValue`. */
+/**
+ * Verifies a loop. `given` holds the initial values of the block's arguments. The first of those, the counter, is a
+ * result only with `finalValue`.
+ */
 function verifyLoop(op: Operation<{ finalValue: boolean }>, given: readonly Value[], report: Report): void {
   if (!takes(op.regions[0], given))
     report("expects its block to take the induction variable and the loop-carried values");
@@ -119,7 +122,7 @@ export const DoLoopOp = defineOp("fir.do_loop", {
       const unordered = parser.accept("unordered");
       if (parser.accept("reduce")) {
         const items = parser.delimited("(", ")", () => {
-          const operator = attributeOf(ReduceAttr).inline!.parse(parser);
+          const operator = inlineOf(attributeOf(ReduceAttr)).parse(parser);
           parser.expect("->");
           return { operator, value: parser.typedValue() };
         });

@@ -2,13 +2,15 @@
 import { unit } from "../../ir/attributes.ts";
 import { anyType, defineOp, optional, type CustomSyntax, type Report } from "../../ir/definition.ts";
 import type { Attribute } from "../../ir/entity.ts";
+import { valueIn } from "../../ir/fields.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, denseInt32s } from "../../ir/properties.ts";
+import { splitBy } from "../branches.ts";
 import { ClosedIntervalAttr } from "./attributes.ts";
 import { discardable, many } from "./syntax.ts";
 
 export interface Case {
-  /** `unit` for the default. */
+  /** The tag is `unit` for the default case. */
   readonly tag: Attribute;
   /** What `fir.select_case` compares the selector with: two values for an interval, else one. */
   readonly bounds?: readonly Value[];
@@ -26,7 +28,7 @@ interface CaseFields {
   readonly target_operand_offsets: readonly number[];
 }
 
-/** The fields of a select op, all but its `selector`. */
+/** Returns all the fields of a select op except its `selector`. */
 export function cases(list: readonly Case[]): CaseFields {
   return {
     compareArgs: list.flatMap(({ bounds = [] }) => bounds),
@@ -41,13 +43,13 @@ export function cases(list: readonly Case[]): CaseFields {
 }
 
 export function casesOf(fields: CaseFields): Case[] {
-  let compared = 0;
-  let passed = 0;
+  const bounds = splitBy(fields.compareArgs, fields.compare_operand_offsets ?? []);
+  const operands = splitBy(fields.targetArgs, fields.target_operand_offsets);
   return fields.case_tags.map((tag, at) => ({
     tag,
-    bounds: fields.compareArgs.slice(compared, (compared += fields.compare_operand_offsets?.[at] ?? 0)),
+    bounds: bounds[at] ?? [],
     target: fields.targets[at],
-    operands: fields.targetArgs.slice(passed, (passed += fields.target_operand_offsets[at])),
+    operands: operands[at] ?? [],
   }));
 }
 
@@ -62,11 +64,12 @@ function caseList<F extends CaseFields>(compares: boolean): CustomSyntax<F> {
       return `[${items.join(", ")}]`;
     },
     parse(parser, state) {
-      const selector = (state.fields as { selector?: Value }).selector!;
+      const selector = valueIn(state.fields, "selector");
       const list = parser.delimited("[", "]", (): Case => {
         const tag = parser.attribute();
         parser.expect(",");
-        const count = !compares || tag === unit ? 0 : tag.is(ClosedIntervalAttr) ? 2 : 1;
+        const boundsOfTag = tag.is(ClosedIntervalAttr) ? 2 : 1;
+        const count = compares && tag !== unit ? boundsOfTag : 0;
         const bounds = Array.from({ length: count }, () => {
           const bound = parser.value();
           parser.typed([bound], [selector.type]);

@@ -16,6 +16,7 @@ import {
   anyAttribute,
   denseInt32s,
   flag,
+  inlineOf,
   int64,
   numberedEnum,
   string,
@@ -38,12 +39,12 @@ export const AllocaOp = defineOp("llvm.alloca", {
   format: "$arraySize x $elem_type attr-dict : signature()",
 });
 
-/** Stack memory for one value. */
+/** Allocates stack memory for one value. */
 export function alloca(builder: Builder, type: Type, alignment?: number): Value {
   return builder.value(AllocaOp, { arraySize: constant(builder, 1), elem_type: type, alignment });
 }
 
-/** In `rawConstantIndices`, stands for the next of `dynamicIndices`. */
+/** This value in `rawConstantIndices` stands for the next of `dynamicIndices`. */
 export const DYNAMIC_INDEX = -(2 ** 31);
 
 export type Index = number | Value;
@@ -109,7 +110,7 @@ export const GepOp = defineOp("llvm.getelementptr", {
 
 export const INBOUNDS = ["inbounds"] as const;
 
-/** An index that is a number must fit in 29 bits. */
+/** Emits a `getelementptr`. An index that is a number must fit in 29 bits. */
 export function gep(builder: Builder, base: Value, element: Type, indices: readonly Index[], inbounds = false): Value {
   const { rawConstantIndices, dynamicIndices } = splitIndices(indices);
   const noWrapFlags = inbounds ? INBOUNDS : undefined;
@@ -122,7 +123,7 @@ const access = {
   syncscope: optional(string),
   tbaa: optional(anyAttribute),
 };
-/** What loads, stores and atomic accesses all have. */
+/** The fields that loads, stores and atomic accesses all have. */
 export type AccessFields = Pick<OpOf<typeof LoadOp>["fields"], keyof typeof access>;
 
 const plainAccess = { ...access, ordering: withDefault(ordering, "not_atomic") };
@@ -138,12 +139,13 @@ const atomic: CustomSyntax<{ ordering: string; syncscope?: string }> = {
   fields: ["ordering", "syncscope"],
   print({ fields: { ordering, syncscope } }, printer) {
     if (ordering === "not_atomic") return "";
-    return `atomic ${syncscope === undefined ? "" : `syncscope(${string.inline!.print(syncscope, printer)}) `}${ordering}`;
+    if (syncscope === undefined) return `atomic ${ordering}`;
+    return `atomic syncscope(${inlineOf(string).print(syncscope, printer)}) ${ordering}`;
   },
   parse(parser, { fields }) {
     if (!parser.accept("atomic")) return;
     if (parser.accept("syncscope")) fields.syncscope = parser.between("(", ")", () => parser.string());
-    fields.ordering = ordering.inline!.parse(parser);
+    fields.ordering = inlineOf(ordering).parse(parser);
   },
 };
 

@@ -27,7 +27,11 @@ import * as builtin from "../types.ts";
 
 const INTEGER_TYPE = /^([su]?)i(\d{1,7})$/;
 const FLOAT_TYPE = /^(?:bf16|tf32|f(?:16|32|64|80|128|[468]E\dM\d\w*))$/;
-const SHAPED = { memref: builtin.MemRefType, vector: builtin.VectorType, tensor: builtin.TensorType };
+const SHAPED: Readonly<Record<string, TypeKind<builtin.Shaped>>> = {
+  memref: builtin.MemRefType,
+  vector: builtin.VectorType,
+  tensor: builtin.TensorType,
+};
 const TYPE_KEYWORDS = ["index", "none", "complex", "tuple", ...Object.keys(SHAPED)];
 const OPAQUE_KEYWORDS = ["affine_map", "affine_set", "strided", "sparse", "dense_resource", "distinct", "loc"];
 const EXTENT = /(?:\d+|\?)\s*x/y;
@@ -37,7 +41,7 @@ const NUMBER = /-?(?:0x[\dA-Fa-f]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)/y;
 export const ALIAS_MENTION = /"(?:[^"\\]|\\.)*"|([#!][\w$]+)(?![\w$.<])/g;
 
 export abstract class EntityReader extends TokenReader {
-  /** By text, so that a type is parsed once however often it is written. Aliases are here too. */
+  /** Maps a text to its type, so that a type is parsed once however often it is written. Aliases are here too. */
   private readonly types = new Map<string, Type>();
   protected readonly attributeAliases = new Map<string, Attribute>();
   private readonly namedTypes = new Map<string, { type: Type; complete: boolean }>();
@@ -89,7 +93,7 @@ export abstract class EntityReader extends TokenReader {
   shape(): number[] | undefined {
     if (this.match(UNRANKED)) return undefined;
     const extents: number[] = [];
-    for (let extent; (extent = this.match(EXTENT));) {
+    for (let extent = this.match(EXTENT); extent; extent = this.match(EXTENT)) {
       extents.push(extent.startsWith("?") ? builtin.DYNAMIC : parseInt(extent, 10));
     }
     return extents;
@@ -109,16 +113,17 @@ export abstract class EntityReader extends TokenReader {
     const key = `${kind.name} ${name}`;
     let entry = this.namedTypes.get(key);
     if (!entry) {
-      this.namedTypes.set(key, (entry = { type: kind.get(params) as Type, complete: false }));
+      entry = { type: kind.get(params), complete: false };
+      this.namedTypes.set(key, entry);
       this.typesByParams.set(params, entry.type);
     }
     if (readBody) {
       // A body that is written again is read into the spare parameters.
-      const target = entry.complete ? params : (entry.type.params as P);
+      const target = entry.complete ? params : entry.type.cast(kind);
       entry.complete = true;
       readBody(target);
     }
-    return entry.type.params as P;
+    return entry.type.cast(kind);
   }
 
   private builtinType(): Type {
@@ -126,7 +131,7 @@ export abstract class EntityReader extends TokenReader {
     const start = this.position;
     const word = this.keyword();
     const [, sign, width] = INTEGER_TYPE.exec(word) ?? [];
-    if (width) return builtin.IntegerType.get({ width: Number(width), sign: sign as builtin.Signedness });
+    if (width) return builtin.IntegerType.get({ width: Number(width), sign: sign === "s" || sign === "u" ? sign : "" });
     if (FLOAT_TYPE.test(word)) return builtin.FloatType.get(word);
     if (word === "index") return builtin.index;
     if (word === "none") return builtin.none;
@@ -139,16 +144,13 @@ export abstract class EntityReader extends TokenReader {
     const element = this.type();
     const attributes = this.accept(",") ? this.list(() => this.attribute()) : undefined;
     this.expect(">");
-    return SHAPED[word as keyof typeof SHAPED].get({ shape, element, attributes });
+    return SHAPED[word].get({ shape, element, attributes });
   }
 
   private dialectType(nameEnd: number, end: number): Type {
     const start = this.position;
-    const read = (kind: TypeKind): Type => {
-      const params = kind.spec.parse!(this.parser);
-      return this.typesByParams.get(params) ?? kind.get(params);
-    };
-    return this.dialectEntity(this.registry.types, nameEnd, end, read) ?? this.opaqueType(start, end);
+    const make = (kind: TypeKind, params: unknown): Type => this.typesByParams.get(params) ?? kind.get(params);
+    return this.dialectEntity(this.registry.types, nameEnd, end, make) ?? this.opaqueType(start, end);
   }
 
   private opaqueType(start: number, end: number): Type {
@@ -165,7 +167,7 @@ export abstract class EntityReader extends TokenReader {
     kinds: ReadonlyMap<string, K>,
     nameEnd: number,
     end: number,
-    read: (kind: K) => E,
+    make: (kind: K, params: unknown) => E,
   ): E | undefined {
     const start = this.position;
     const name = this.take(nameEnd).slice(1);
@@ -175,7 +177,7 @@ export abstract class EntityReader extends TokenReader {
     const kind = kinds.get(enclosed ? `${name}.${this.peekKeyword()}` : name);
     if (!kind?.spec.parse) return undefined;
     if (enclosed) this.keyword();
-    const entity = read(kind);
+    const entity = make(kind, kind.spec.parse(this.parser));
     if (enclosed) this.expect(">");
     return entity;
   }
@@ -216,7 +218,8 @@ export abstract class EntityReader extends TokenReader {
     const literal = this.match(NUMBER);
     if (literal === undefined) return undefined;
     const fractional = literal.includes(".");
-    const type = given ?? (this.accept(":") ? this.type() : fractional ? builtin.f64 : builtin.i64);
+    const implied = fractional ? builtin.f64 : builtin.i64;
+    const type = given ?? (this.accept(":") ? this.type() : implied);
     if (type.is(builtin.FloatType)) {
       if (!fractional && !literal.startsWith("0x")) {
         this.fail("unexpected decimal integer literal for a floating point value", start);
@@ -258,12 +261,11 @@ export abstract class EntityReader extends TokenReader {
 
   private denseArray(): Attribute {
     const element = this.type();
-    const literal = (): string =>
-      element === builtin.i1
-        ? this.oneOf(["true", "false"])
-        : element.is(builtin.IntegerType)
-          ? String(this.integer())
-          : (this.match(NUMBER) ?? this.fail("expected a number"));
+    const literal = (): string => {
+      if (element === builtin.i1) return this.oneOf(["true", "false"]);
+      if (element.is(builtin.IntegerType)) return String(this.integer());
+      return this.match(NUMBER) ?? this.fail("expected a number");
+    };
     return DenseArrayAttr.get({ element, values: this.accept(":") ? this.list(literal) : [] });
   }
 
@@ -273,10 +275,9 @@ export abstract class EntityReader extends TokenReader {
     const end = this.text[nameEnd] === "<" ? this.endOfBrackets(nameEnd) : nameEnd;
     const aliased = end === nameEnd ? this.attributeAliases.get(this.text.slice(start, end)) : undefined;
     if (aliased) this.advanceTo(end);
-    const read = (kind: AttributeKind): Attribute => kind.get(kind.spec.parse!(this.parser));
     return (
       aliased ??
-      this.dialectEntity(this.registry.attributes, nameEnd, end, read) ??
+      this.dialectEntity(this.registry.attributes, nameEnd, end, (kind, params) => kind.get(params)) ??
       this.opaqueAttribute(start, end, true)
     );
   }

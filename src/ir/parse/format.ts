@@ -1,19 +1,20 @@
 /** Reads an op's custom form by its format. */
 import { unit } from "../attributes.ts";
-import type { OpDefinition, PropertySlot, ValueSlot } from "../definition.ts";
+import { pointerLike, type OpDefinition, type PropertySlot, type ValueSlot } from "../definition.ts";
 import { Type } from "../entity.ts";
+import { valuesIn } from "../fields.ts";
 import type { Alternative, Element, Format } from "../format.ts";
 import type { Value } from "../operation.ts";
 import type { OpState, Parser } from "../syntax.ts";
 
-/** What a format needs beyond the `Parser` that hand-written syntax sees. */
+/** The methods that a format needs beyond the `Parser` that hand-written syntax sees. */
 export interface FormatInput extends Parser {
   position: number;
 }
 
 export class FormatReader {
   private readonly fields: Record<string, unknown>;
-  /** By result slot. */
+  /** The types that have been read for each result slot. */
   private resultTypes: (Type[] | undefined)[] | undefined;
 
   constructor(
@@ -56,12 +57,12 @@ export class FormatReader {
         return;
       }
       case "operandType":
-        return this.operandTypes(this.operandsIn(element.slot));
+        return this.operandTypes(element.slot);
       case "resultType": {
         const { arity } = element.slot;
         const present = arity === "one" || required || parser.atType();
-        const types = !present ? [] : arity === "variadic" ? parser.list(() => parser.type()) : [parser.type()];
-        (this.resultTypes ??= [])[this.definition.results.indexOf(element.slot)] = types;
+        this.resultTypes ??= [];
+        this.resultTypes[this.definition.results.indexOf(element.slot)] = present ? this.typesOf(element.slot) : [];
         return;
       }
       case "property":
@@ -69,7 +70,8 @@ export class FormatReader {
         return;
       case "successor": {
         const { name, arity } = element.slot;
-        fields[name] = arity === "one" ? parser.block() : parser.at("^") ? parser.list(() => parser.block()) : [];
+        if (arity === "one") fields[name] = parser.block();
+        else fields[name] = parser.at("^") ? parser.list(() => parser.block()) : [];
         return;
       }
       case "region":
@@ -93,15 +95,24 @@ export class FormatReader {
     }
   }
 
-  private operandsIn({ name, arity }: ValueSlot): readonly Value[] {
-    const field = this.fields[name];
-    return !field ? [] : arity === "variadic" ? (field as Value[]) : [field as Value];
+  private operandsIn({ name }: ValueSlot): readonly Value[] {
+    return valuesIn(this.fields, name);
   }
 
-  private operandTypes(values: readonly Value[]): void {
+  private typesOf({ arity }: ValueSlot): Type[] {
     const { parser } = this;
+    return arity === "variadic" ? parser.list(() => parser.type()) : [parser.type()];
+  }
+
+  private operandTypes(slot: ValueSlot): void {
+    const { parser } = this;
+    const values = this.operandsIn(slot);
     const types: Type[] = [];
     while (types.length < values.length && (types.length === 0 || parser.accept(","))) types.push(parser.type());
+    // MLIR reads the type of a required operand as a type of its interface, so its parser finds this fault.
+    if (slot.constraint === pointerLike && slot.arity === "one" && !types.every(pointerLike.test)) {
+      parser.fail("invalid kind of type specified: expected a pointer-like type");
+    }
     parser.typed(values, types);
   }
 
@@ -145,7 +156,8 @@ export class FormatReader {
       }
       this.sequence(elements, anchor);
       if (alternatives.length === 1 || parser.position === start) continue;
-      (seen ??= []).push(alternative);
+      seen ??= [];
+      seen.push(alternative);
       position = -1;
     }
   }
@@ -163,7 +175,7 @@ export class FormatReader {
     return opens;
   }
 
-  /** Undefined if only reading it can tell. */
+  /** Whether the element comes next. The answer is undefined if only reading the element can tell. */
   private comesNext(element: Element): boolean | undefined {
     const { parser } = this;
     switch (element.kind) {

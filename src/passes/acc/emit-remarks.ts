@@ -22,7 +22,7 @@ import { definePass } from "../pass.ts";
 
 type Say = (op: Operation, text: string) => void;
 
-/** Reports remarks of one category, which `--remarks-filter` chooses by. */
+/** Returns a function that reports remarks of one category. `--remarks-filter` selects remarks by category. */
 export function remarker(diagnostics: Diagnostics, rule: RuleName, category: string): Say {
   return (op, text) => {
     const owner = op.closest((outer) => outer.has("function"));
@@ -36,14 +36,14 @@ function nameIn({ fields }: EntryOp): string {
   return fields.name || variableName(fields.var);
 }
 
-/** A clause as it is written, up to its first variable. */
+/** Returns the text of a clause up to its first variable, such as `copyin(readonly:`. */
 function openingOf({ definition, fields: { dataClause } }: EntryOp): string {
   if (dataClause === "acc_reduction" && definition === acc.entryOps.copyin) return "copy(";
   const [, name, modifier] = /^acc_(?:declare_)?(.*?)(?:_(readonly|zero))?$/.exec(dataClause) ?? [];
   return modifier ? `${name}(${modifier}:` : `${name}(`;
 }
 
-/** The directive's own words in a remark. Undefined for an op that gets none. */
+/** Returns the words that name a directive in a remark, or undefined if the op gets no remark. */
 function directiveOf(op: Operation): string | undefined {
   if (op.is(acc.EnterDataOp)) return "enter data ";
   if (op.is(acc.ExitDataOp)) return "exit data ";
@@ -52,11 +52,16 @@ function directiveOf(op: Operation): string | undefined {
   return isRegion || op.is(acc.UpdateOp) ? "" : undefined;
 }
 
+function isReported(entry: EntryOp): boolean {
+  const { synthetic, dataClause } = entry.fields;
+  return !synthetic && dataClause !== "acc_getdeviceptr" && nameIn(entry) !== "";
+}
+
 function remarkOnData(op: Operation, directive: string, say: Say): void {
   const entries = entriesOf(op.uses.filter(({ field }) => field === "dataClauseOperands").map(({ value }) => value));
   const rankOf = ({ fields }: EntryOp): number =>
     2 * acc.dataClauses.indexOf(fields.dataClause) + Number(fields.implicit);
-  const shown = entries.filter((entry) => nameIn(entry) !== "" && entry.fields.dataClause !== "acc_getdeviceptr");
+  const shown = entries.filter(isReported);
   shown.sort((one, other) => rankOf(one) - rankOf(other) || (nameIn(one) < nameIn(other) ? -1 : 1));
   const groups = new Map<number, EntryOp[]>();
   for (const entry of shown) append(groups, rankOf(entry), entry);
@@ -108,7 +113,7 @@ function isInRoutine(region: Region): boolean {
   return region.closest(acc.isSpecializedRoutine) !== undefined;
 }
 
-/** A routine's sizes are those of its caller, whatever its region says. */
+/** Spells a level of parallelism with its size. A routine shows no size, since it runs with the sizes of its caller. */
 function levelOf(dim: ParDim, region: Region): string {
   if (dim === "sequential") return dim;
   const threads = dim === WORKER ? "worker" : "vector";

@@ -1,4 +1,10 @@
-/** Gives each variable that a compute construct uses a data clause on that construct. */
+/**
+ * Gives each variable that a compute construct uses a data clause on that construct (OpenACC 2.6.2).
+ *
+ *                                                 %d = acc.copyin varPtr(%a) implicit(true)
+ *     acc.parallel { memref.load %a[%i] }   ->    acc.parallel dataOperands(%d) { memref.load %d[%i] }
+ *                                                 acc.copyout accPtr(%d) to varPtr(%a)
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import { POINTER_VARIABLE } from "../../hosts/flat-storage.ts";
@@ -58,7 +64,7 @@ that a construct addresses are seen.`,
       const conditional = conditionalClauses(construct);
       repeatTargets(construct, conditional, memory.symbols);
       const clauses = visible.of(construct);
-      // `attach` says nothing of where the pointer itself is.
+      // An `attach` clause does not say whether the pointer itself is present.
       const mapping = clauses.filter(({ definition }) => definition !== acc.entryOps.attach).reverse();
       const around: Surroundings = {
         construct,
@@ -84,7 +90,10 @@ function combinedLoopOf(construct: ComputeOp): Operation | undefined {
     : undefined;
 }
 
-/** The variables that need a clause. Values of one type for one variable count once, so that they share a copy. */
+/**
+ * Returns the variables that need a clause. Views of one variable with the same type count once, so that they share a
+ * copy.
+ */
 function liveVariables(construct: ComputeOp): LiveVariable[] {
   describeOpaqueViews(construct);
   const { privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
@@ -112,7 +121,10 @@ function isInterchangeable(first: Value, second: Value): boolean {
   return first.type === second.type && [...viewsOf(first), ...viewsOf(second)].every(({ type }) => isPointerLike(type));
 }
 
-/** A value that refers to a variable, but that no clause can name, goes in as a descriptor. */
+/**
+ * Handles the values that refer to a variable but that no data op can take. Each is passed in as a descriptor and
+ * rebuilt inside the construct.
+ */
 function describeOpaqueViews(construct: ComputeOp): void {
   const before = Builder.before(construct);
   for (const [value, uses] of usesFromOutside(construct)) {
@@ -164,9 +176,10 @@ class ClauseWriter {
     const section = decision.bounds?.length ? decision.bounds : undefined;
     const whole = (): readonly Value[] | undefined =>
       host.wholeBounds && decision.action !== "deviceptr" ? host.wholeBounds(builder, value, varType) : [];
-    // Under a false `if` a section may not have been evaluated, so it serves only where the size is unknown.
+    // Under a false `if`, the section may not have been evaluated, so it is used only where the variable's size is
+    // unknown.
     const bounds = decision.reason === "condition" ? (whole() ?? section) : (section ?? whole());
-    // Data of unknown size cannot be copied, but can be found.
+    // Data of unknown size cannot be copied, but can be looked up with `present`.
     if (!bounds && decision.action !== "no_create") decision = { ...decision, action: "present" };
     const { action, reason } = decision;
     const { entry, exit, clause } = lowerings[action];
@@ -182,7 +195,10 @@ class ClauseWriter {
     for (const use of uses) use.set(op.result);
     if (reason !== "clause")
       this.remark(decision, name || symbolNameOf(value), host.category(value, varType) === "pointer");
-    if (action === "firstprivate") return void this.firstprivates.push(op.result);
+    if (action === "firstprivate") {
+      this.firstprivates.push(op.result);
+      return;
+    }
 
     this.order.add(op.result);
     const members = reason === "clause" ? [] : this.visible.filter((clause) => isMemberOf(clause, identityOf(value)));
@@ -194,7 +210,7 @@ class ClauseWriter {
     for (const member of members) this.mapAfterwards(member);
   }
 
-  /** `loop` takes the copies that only its body uses. */
+  /** Sets the construct's operands. A `firstprivate` copy that only the body of `loop` uses goes on that loop instead. */
   finish(loop: Operation | undefined): void {
     const construct: Operation = this.construct;
     construct.set({ dataClauseOperands: [...this.order] });
@@ -212,7 +228,7 @@ class ClauseWriter {
     return undefined;
   }
 
-  /** The last exit op of these clauses among those that follow the construct, or else the construct. */
+  /** Returns the last exit op of these clauses that follows the construct, or the construct itself if there is none. */
   private lastExitOf(members: readonly EntryOp[]): Operation {
     let last: Operation = this.construct;
     for (let op = last.next; members.length > 0 && acc.isExitOp(op); op = op.next) {
@@ -222,7 +238,7 @@ class ClauseWriter {
     return last;
   }
 
-  /** A pointer member that was mapped before its variable was has not been attached. */
+  /** A pointer member is attached only if its variable is mapped first, so this moves the member's clause or adds an `attach`. */
   private mapAfterwards(member: EntryOp): void {
     const { construct } = this;
     const { varPtrPtr, name } = member.fields;

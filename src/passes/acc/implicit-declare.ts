@@ -1,4 +1,11 @@
-/** Makes each global that device code uses reach the device: as a variable of the construct, or by `declare`. */
+/**
+ * Makes each global that device code uses reach the device. A construct gets the global's address from outside, so that
+ * `acc-implicit-data` can map it. A global that a routine uses is marked `acc.declare` instead.
+ *
+ *     acc.parallel {                            %g = memref.get_global @g
+ *       %g = memref.get_global @g        ->     acc.parallel {
+ *       memref.load %g[]                          memref.load %g[]
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
@@ -32,7 +39,7 @@ the globals that routines, recipes in use and the initializers of declared globa
     }
 
     const pending = new Set([...regions, ...[...symbols.values()].filter((op) => isRoutine(op) || isDeclared(op))]);
-    module.walk((op) => {
+    module.walkDialect("acc", (op) => {
       const recipe = acc.isEntryOp(op) && op.fields.recipe !== undefined && symbols.get(op.fields.recipe);
       if (recipe) pending.add(recipe);
     });
@@ -44,7 +51,7 @@ the globals that routines, recipes in use and the initializers of declared globa
         global.setAttribute(acc.DECLARE, copyin);
         pending.add(global);
         if (global.fields.constant) return;
-        const message = `implicit declare copyin(${sourceName(addressedSymbol(op)!)})`;
+        const message = `implicit declare copyin(${sourceName(addressedSymbol(op) ?? "")})`;
         diagnostics.report({ rule: "implicit-declare", severity: "remark", span: spanOf(op), message });
       });
     }
@@ -55,13 +62,16 @@ function isDeclared(global: Operation): boolean {
   return global.attributes?.has(acc.DECLARE) ?? false;
 }
 
-/** Whether the device can have a copy of its own, made when its code is compiled. */
+/** Whether a global is a constant with an initializer, so that the device can have its own copy from compile time. */
 function isDefinedConstant({ fields, regions, definition: { roles } }: Operation): boolean {
   const hasValue = roles.initializer !== undefined && fields[roles.initializer] !== undefined;
   return fields.constant === true && (hasValue || regions.some(({ blocks }) => blocks.length > 0));
 }
 
-/** Whether a constant leads to a variable that has no lasting copy on the device, for the constant's own copy to point to. */
+/**
+ * Whether a constant points, directly or through other constants, to a variable that has no permanent copy on the
+ * device.
+ */
 function leadsToVariable(constant: Operation, globalOf: GlobalOf): boolean {
   const reached = new Set([constant]);
   for (const global of reached) {
@@ -74,27 +84,33 @@ function leadsToVariable(constant: Operation, globalOf: GlobalOf): boolean {
   return false;
 }
 
-/** A construct that uses a constant pointer or reference to a variable gets that variable, as if it had named it. */
+/**
+ * Replaces a load of a constant pointer or reference with the address that it holds, so that the construct maps that
+ * variable.
+ */
 function foldConstantAddresses(region: Operation, globalOf: GlobalOf): void {
-  const loads: [load: Operation, constant: Operation][] = [];
+  const loads: [load: Operation, address: Operation, constant: Operation][] = [];
   region.walk((op) => {
     const source = loadedAddress(op)?.definingOp;
-    const global = source && globalOf(source);
+    if (!source) return;
+    const global = globalOf(source);
     const isPointer = global && isPointerLike(op.result.type) && isDefinedConstant(global) && !isDeclared(global);
-    if (isPointer && leadsToVariable(global, globalOf)) loads.push([op, global]);
+    if (isPointer && leadsToVariable(global, globalOf)) loads.push([op, source, global]);
   });
-  for (const [load, { body }] of loads) {
-    const [value] = body.last!.operands;
-    if (value.type !== load.result.type) continue;
+  for (const [load, address, { body }] of loads) {
+    const value = body.last?.operands[0];
+    if (value?.type !== load.result.type) continue;
     const cloner = new Cloner();
     for (const op of body.ops.slice(0, -1)) Builder.before(load).insert(cloner.op(op));
-    const address = loadedAddress(load)!;
     load.replaceWith([cloner.lookup(value)]);
-    if (!address.firstUse) address.definingOp!.erase();
+    if (!address.result.firstUse) address.erase();
   }
 }
 
-/** One address of each global stands for all, so that the construct has one copy of it. */
+/**
+ * Moves the addresses of globals out of a construct. Each global keeps one address, so that the construct has one copy
+ * of it.
+ */
 function hoistAddresses(region: Operation, globalOf: GlobalOf): void {
   const hoisted = new Map<string, Value>();
   region.walk((op) => {

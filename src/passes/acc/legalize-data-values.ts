@@ -1,5 +1,11 @@
-/** Makes the code in a construct use the results of its data ops in place of the host's variables, or the reverse. */
+/**
+ * Makes the code in a construct use the results of its data ops in place of the host's variables, or the reverse.
+ *
+ *     %d = acc.copyin varPtr(%a)                                 %d = acc.copyin varPtr(%a)
+ *     acc.parallel dataOperands(%d) { memref.load %a[] }   ->    acc.parallel dataOperands(%d) { memref.load %d[] }
+ */
 import * as acc from "../../dialects/acc/index.ts";
+import { operandsNamed } from "../../ir/fields.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { entriesOf, VisibleClauses } from "../analysis/visible-clauses.ts";
@@ -25,13 +31,13 @@ export const legalizeDataValues = definePass("openacc-legalize-data-values", {
     }
 
     const constructs: Operation[] = [];
-    root.walk((op) => {
+    root.walkDialect("acc", (op) => {
       if (acc.isComputeOp(op) || op.is(acc.LoopOp) || op.is(acc.HostDataOp)) constructs.push(op);
     });
     for (const op of constructs.reverse())
       legalize(
         op,
-        CLAUSE_FIELDS.flatMap((name) => entriesOf(op.fields[name])),
+        CLAUSE_FIELDS.flatMap((name) => entriesOf(operandsNamed(op, name))),
       );
     if (!options["apply-to-acc-data-construct"]) return;
     const visible = new VisibleClauses();

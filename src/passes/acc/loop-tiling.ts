@@ -1,4 +1,9 @@
-/** Splits a loop with a `tile` clause into loops over tiles and loops over a tile's elements (OpenACC 2.9.8). */
+/**
+ * Splits a loop with a `tile` clause into loops over tiles and loops over a tile's elements (OpenACC 2.9.8).
+ *
+ *     acc.loop tile(4) control(%i) = (0) to (%n)    ->    acc.loop control(%t) = (0) to (%n) step (4) {
+ *                                                           acc.loop control(%i) = (%t) to (min(%t + 4, %n))
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import { rangesOf, tripCount, valueAt, type Range } from "../../dialects/acc/trip-count.ts";
@@ -9,7 +14,8 @@ import { Cloner } from "../../ir/clone.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import { spanOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
-import { i32, i64, widthOf } from "../../ir/types.ts";
+import { typeText } from "../../ir/print/entities.ts";
+import { i32, i64, IntegerType, widthOf } from "../../ir/types.ts";
 import { syntaxOf } from "../../ir/versions.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { deviceTypeOption } from "../analysis/device-code.ts";
@@ -26,7 +32,8 @@ export const loopTiling = definePass("acc-loop-tiling", {
   summary: "Splits each loop that has a `tile` clause into loops over tiles and loops over their elements.",
   description: `\`gang\` goes to the tile loops and \`vector\` to the element loops; \`worker\` goes to the tile loops if there is a
 \`vector\`, and else to the element loops. As upstream does, it makes an \`acc.loop\` for each level. The first size is the
-outermost's, as in LLVM 22, or in the syntax \`main\` the innermost's. With \`collapse\`, it follows the specification: the first size is the innermost loop's, and the tile loops
+outermost's, as in LLVM 22, or in the syntax \`main\` the innermost's; there, a \`collapse\` clause and a size wider than its
+counter are errors. With the option \`collapse\`, it follows the specification: the first size is the innermost loop's, and the tile loops
 are collapsed, as are the element loops. They then count iterations, in 64 bits.`,
   local: true,
   options: {
@@ -35,8 +42,9 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
     collapse: { summary: "make one loop over all tiles, and one over all elements", initial: false },
   },
   run(root, { options, diagnostics }) {
-    const device = options["device-type"] as DeviceType;
+    const device = options["device-type"];
     const fallback = Math.max(1, options["default-tile-size"]);
+    const isMain = syntaxOf(root) === "main";
     const tiled: Operation[] = [];
     for (const loop of root.collect(acc.LoopOp)) {
       const given = acc.perDevice.tile.readFor(loop.fields, device)[0]?.values.slice(0, loop.fields.step.length);
@@ -44,17 +52,36 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
       if (!given?.length || loop.results.length > 0) continue;
       const sizes = given.map((size) => (size.constant !== undefined && size.constant <= 0n ? fallback : size));
       const message = `tile(${sizes.map((size) => (typeof size === "number" ? size : (size.constant ?? "?"))).join(", ")})`;
+      const obstacle = isMain && !options.collapse ? refusalOfMain(loop, given) : undefined;
+      if (obstacle !== undefined) {
+        diagnostics.notYetImplemented(spanOf(loop), obstacle);
+        continue;
+      }
       if (options.collapse)
         diagnostics.report({ rule: "loop-tiling", severity: "remark", span: spanOf(loop), message });
       else remarkAsUpstream(loop, sizes, diagnostics);
-      if (options.collapse || syntaxOf(root) === "main") sizes.reverse();
+      if (options.collapse || isMain) sizes.reverse();
       tiled.push(options.collapse ? tileCollapsed(loop, sizes, device) : tileNested(loop, sizes, device));
     }
     tidyFunctionsOf(tiled);
   },
 });
 
-/** A size that is a number stands for `*`. */
+/**
+ * Returns the reason why the pass on LLVM's main branch would not tile a loop, if any. The first size is the innermost
+ * loop's.
+ */
+function refusalOfMain({ fields }: Loop, sizes: readonly Value[]): string | undefined {
+  if (fields.collapse?.length) return "a tile clause combined with a collapse clause on the same loop";
+  for (const [level, size] of sizes.toReversed().entries()) {
+    const counter = fields.step[level].type;
+    if (!size.type.is(IntegerType) || !counter.is(IntegerType) || widthOf(size.type) <= widthOf(counter)) continue;
+    return `tile size type (${typeText(size.type)}) is wider than loop IV type (${typeText(counter)})`;
+  }
+  return undefined;
+}
+
+/** Reports the remarks that MLIR's pass does. A size that is a plain number is the default that replaced `*`. */
 function remarkAsUpstream(loop: Loop, sizes: readonly (Value | number)[], diagnostics: Diagnostics): void {
   const say = remarker(diagnostics, "loop-tiling", "acc-loop-tile");
   const written = sizes.map((size) => (typeof size === "number" ? "*" : (size.constant ?? "?")));
@@ -74,7 +101,7 @@ function tileNested(loop: Loop, sizes: readonly Term[], device: DeviceType): Ope
     return { math, range, stride: math.multiply(step, size) };
   });
   const tiles = levels.map(({ range, stride }): Range => ({ ...range, step: stride }));
-  // What `collapse` joins stays joined, as the tile loops.
+  // Levels that `collapse` joins stay in one loop, which iterates over the tiles.
   const joined = sizes.length < all.length || loop.fields.collapse?.some((count) => count >= sizes.length);
   const loops = joined ? [[...tiles, ...all.slice(sizes.length)]] : tiles.map((range) => [range]);
   const starts = loops.flatMap((ranges) => nest.open(ranges, "tile"));
@@ -112,11 +139,11 @@ function tileCollapsed(loop: Loop, sizes: readonly Term[], device: DeviceType): 
   const known = strides.flatMap(({ constant: value }) =>
     value === undefined ? [] : IntegerAttr.get({ value, type: i64 }),
   );
-  if (known.length === strides.length) builder.block.region!.owner!.setAttribute(TILE_SIZES, ArrayAttr.get(known));
+  if (known.length === strides.length) nest.innermost.setAttribute(TILE_SIZES, ArrayAttr.get(known));
   return nest.close(iterations.map((iteration, level) => valueAt(builder, all[level], iteration)));
 }
 
-/** Builds the loops that replace one, from the outside in, and shares its clauses among them. */
+/** Builds the loops that replace a tiled loop, from the outside in, and distributes its clauses among them. */
 class Nest {
   readonly builder: Builder;
   private readonly loops: Loop[] = [];
@@ -129,7 +156,11 @@ class Nest {
     this.builder = Builder.before(original);
   }
 
-  /** Starts a loop inside the last, and gives its induction variables. */
+  get innermost(): Loop {
+    return this.loops[this.loops.length - 1];
+  }
+
+  /** Creates a loop inside the last one, and returns its induction variables. */
   open(ranges: readonly Range[], kind: "tile" | "element"): Value[] {
     const { builder, loops } = this;
     const { seq, independent, auto_, combined, inclusiveUpperbound, cacheOperands } = this.original.fields;
@@ -159,19 +190,18 @@ class Nest {
 
   /** Moves the original's body into the innermost loop, with these values for its induction variables. */
   close(counters: readonly Value[]): Operation {
-    const { original, loops } = this;
-    const innermost = loops.at(-1)!;
+    const { original, loops, innermost } = this;
     const { privateOperands, firstprivateOperands, reductionOperands } = original.fields;
     const [entry, ...others] = original.regions[0].blocks;
     entry.arguments.forEach((argument, level) => argument.replaceUsesWith(counters[level]));
-    innermost.body.last!.erase();
+    innermost.body.terminator?.erase();
     for (const op of entry.ops) innermost.body.insert(op);
     for (const block of others) innermost.regions[0].append(block);
     original.regions[0].blocks = [];
     loops[0].attributes = original.attributes;
     original.erase();
 
-    // Whatever runs an element needs its own private variables.
+    // The thread that runs an element needs its own private variables, so they go on the innermost loop.
     const copies = entriesOf([...privateOperands, ...firstprivateOperands]);
     for (const op of copies)
       if (op.result.users.every((user) => innermost.contains(user))) Builder.before(innermost).insert(op);
@@ -191,7 +221,10 @@ class Nest {
     return Object.assign({}, ...levels.map((level) => level.write(level.read(fields))));
   }
 
-  /** Each loop reduces into the copies of the one around it. They are made just before it. */
+  /**
+   * Creates the reduction operands of the next loop, just before it. Each loop reduces into the copies of the loop
+   * around it.
+   */
   private nextReductions(): readonly Value[] {
     const outer = this.loops.at(-1);
     if (!outer) return this.original.fields.reductionOperands;

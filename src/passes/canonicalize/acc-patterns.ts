@@ -1,4 +1,4 @@
-/** Simplifications of acc ops. Each gives whether it changed anything. */
+/** Simplifications of acc ops. Each returns whether it changed anything. */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
@@ -7,6 +7,7 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { inlineRegion, replaceOp, replaceUsesWithin } from "../rewrite.ts";
+import { dropRepeatedClause } from "./repeated-clauses.ts";
 import { pattern, type Pattern } from "./simplify.ts";
 
 /** Drops an `if` clause that is true, and a directive whose clause is false. */
@@ -26,16 +27,17 @@ export function foldCondition(op: Operation, ifCond: Value | undefined): boolean
 function simplifyUpdate(op: OpOf<typeof acc.AtomicUpdateOp>): boolean {
   if (op.body.first !== op.body.last) return false;
   const { x, ifCond } = op.fields;
-  const [expr] = op.body.last!.operands;
+  const expr = op.body.last?.operands[0];
+  if (!expr) return false;
   const keeps = expr === op.body.arguments[0];
-  // A capture must keep its two ops, and after a read only, may the second be a write.
+  // A capture must keep both of its ops, and may hold a write only after a read.
   if (op.parent?.is(acc.AtomicCaptureOp) && (keeps || !op.previous)) return false;
   if (!keeps) Builder.before(op).create(acc.AtomicWriteOp, { x, expr, ifCond });
   op.erase();
   return true;
 }
 
-/** All that is left of a construct without code is its `wait` clause. */
+/** Replaces a construct that holds no code with its `wait` clause, if it has one. */
 function dropEmptyEnvironment(op: Operation): boolean {
   if (op.body?.first) return false;
   const [waits, queues] = [acc.perDevice.wait, acc.perDevice.async].map((clause) => clause.read(op.fields));
@@ -49,7 +51,7 @@ function dropEmptyEnvironment(op: Operation): boolean {
   return true;
 }
 
-/** A region takes each value once, and only if it uses it. */
+/** Removes a region's duplicate and unused inputs. */
 function trimInputs(op: OpOf<typeof acc.ComputeRegionOp>): boolean {
   const { launchArgs, inputArgs } = op.fields;
   const inner = op.body.arguments.splice(launchArgs.length);
@@ -73,7 +75,7 @@ function unwrapPrivate(op: Operation): boolean {
   return true;
 }
 
-/** For the entry ops that only look an address up. */
+/** Erases an unused entry op. This is only for the ops that do no more than look up an address. */
 function dropUnused(op: Operation): boolean {
   if (op.result.firstUse) return false;
   op.erase();
@@ -88,7 +90,7 @@ export const accPatterns: readonly Pattern[] = [
   pattern(acc.UpdateOp, (op) => foldCondition(op, op.fields.ifCond)),
   pattern(acc.HostDataOp, (op) => foldCondition(op, op.fields.ifCond)),
   pattern(acc.AtomicUpdateOp, simplifyUpdate),
-  pattern(acc.KernelEnvironmentOp, dropEmptyEnvironment),
+  pattern(acc.KernelEnvironmentOp, (op) => dropEmptyEnvironment(op) || dropRepeatedClause(op)),
   pattern(acc.ComputeRegionOp, trimInputs),
   pattern(UnrealizedCastOp, unwrapPrivate),
   ...[getdeviceptr, use_device, deviceptr, cache].map((definition): Pattern => [definition, dropUnused]),

@@ -27,6 +27,7 @@ import { checkDeviceCalls } from "./device/calls.ts";
 import { checkComponents } from "./device/components.ts";
 import { computeLowering } from "./device/compute.ts";
 import { checkLabelAddresses } from "./device/labels.ts";
+import { stopAtThrows } from "./device/throws.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./device/link.ts";
 import { declareGpuModuleInsertion } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
@@ -62,15 +63,18 @@ export interface Lowering {
   readonly dialect: "cir" | "fir";
   readonly device: TargetDevice;
   readonly deviceType: DeviceType;
-  /** For a GPU, whose symbols are found by name: what sets this file's apart from those of others. */
+  /**
+   * A suffix that sets this file's symbols apart from those of other files. A GPU needs it, since it finds symbols by
+   * name.
+   */
   readonly tag?: string;
-  /** `-g` */
+  /** Whether to emit debug information, for `-g`. */
   readonly debug?: boolean;
-  /** `-fsanitize=openacc` */
+  /** Whether to instrument the code, for `-fsanitize=openacc`. */
   readonly sanitizes?: boolean;
-  /** `-fcheck=bounds` */
+  /** Whether to check subscripts, for `-fcheck=bounds`. */
   readonly checksBounds?: boolean;
-  /** `-acc=sync` */
+  /** Whether to drop `async` clauses, for `-acc=sync`. */
   readonly ignoresAsync?: boolean;
 }
 
@@ -93,7 +97,7 @@ export function loweringPipeline({
   return [
     dialect === "cir" && step(cirOperands),
     dialect === "cir" && step(countLoops, { "inner-loops": onGpu }),
-    dialect === "cir" && step(cirToLlvm),
+    dialect === "cir" && step(cirToLlvm, { "derive-operands": false }),
     step(noteTarget, { ...forType, device: device.name }),
     step(removeUnreachable),
     ignoresAsync && step(ignoreAsync),
@@ -125,6 +129,7 @@ export function loweringPipeline({
     offloads && step(loopSchedule, forType),
 
     !callsHostCode && step(removeUnwinding),
+    !callsHostCode && dialect === "cir" && step(stopAtThrows),
     offloads && step(scalarsByValue, { "shared-memory": sharesMemory }),
     onGpu && step(arrayReductionsToAtomics),
     onGpu && step(joinLoops, forType),
@@ -162,7 +167,7 @@ export function loweringPipeline({
   ].filter((each) => each !== false);
 }
 
-/** The start of that pipeline: the passes that decide something, and that say what as remarks. */
+/** Returns the start of that pipeline: the passes that make decisions and report them as remarks. */
 export function decidingPipeline(lowering: Lowering): PassStep[] {
   const steps = loweringPipeline(lowering);
   const last = lowering.device.processor === "gpu" ? cgToGpu : loopSchedule;

@@ -1,4 +1,12 @@
-/** Puts the code of recipes where private, firstprivate and reduction clauses are. */
+/**
+ * Puts the code of recipes where private, firstprivate and reduction clauses are.
+ *
+ *                                                         %d = acc.copyin varPtr(%x)
+ *     %r = acc.reduction varPtr(%x) recipe(@add)          acc.parallel dataOperands(%d) {
+ *     acc.parallel reduction(%r) {                 ->       %r = acc.reduction_init %d <add> { ... }
+ *       ...                                                 ...
+ *     }                                                     acc.reduction_combine_region %r into %d { ... }
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { EntryOp, ParDim } from "../../dialects/acc/index.ts";
 import { Integers } from "../../dialects/integers.ts";
@@ -19,10 +27,12 @@ import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
+import { hasOneThread } from "./device/as-written.ts";
 import { describeCopy } from "./device/debugging.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
+import { Levels } from "./schedule/levels.ts";
 
-/** On a recipe: its copy is on the stack, and its size varies. */
+/** This attribute marks a recipe whose copy is on the stack and has a varying size. */
 export const GROWS_STACK = "acc.grows_stack";
 
 /** A construct that may have private, firstprivate and reduction clauses. */
@@ -35,8 +45,11 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
   run(module, { diagnostics }) {
     const [constructs, symbols] = [constructsIn(module), symbolsOf(module)];
     for (const construct of constructs.filter(acc.isComputeOp)) mapWhatRecipesRead(construct, symbols);
-    materializeRecipes(constructs, symbols, diagnostics);
-    // A construct may not hold a map, though the kernel environment that it becomes does.
+    const levels = new Levels("none", symbols);
+    const hasGangs = (construct: acc.ComputeOp): boolean => !hasOneThread(construct, levels);
+    materializeRecipes(constructs, symbols, diagnostics, { hasGangs });
+    // A compute construct may not have an `acc.firstprivate_map` operand, though the kernel environment that it becomes
+    // does.
     for (const { untyped, fields } of computeConstructs(module)) {
       untyped.set({ dataClauseOperands: fields.dataClauseOperands.filter((value) => !isFirstValue(value)) });
     }
@@ -44,7 +57,7 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
   },
 });
 
-/** A private copy whose recipe reads the original, as for its size, needs that on the device. */
+/** Maps the original of each private variable whose recipe reads it, for example to find its size. */
 function mapWhatRecipesRead(construct: acc.ComputeOp, symbols: ReadonlyMap<string, Operation>): void {
   for (const entry of entriesOf(construct.fields.privateOperands)) {
     const regions = symbols.get(entry.fields.recipe ?? "")?.regions ?? [];
@@ -64,17 +77,25 @@ function isConstruct(op: Operation): op is Construct {
   return acc.isComputeOp(op) || op.is(acc.LoopOp);
 }
 
-/** The compute and loop constructs within an op, outer before inner. */
+/** Returns the compute and loop constructs within an op, outer before inner. */
 export function constructsIn(root: Operation): Construct[] {
   const constructs: Construct[] = [];
-  root.walk((op) => void (isConstruct(op) && constructs.push(op)));
+  root.walkDialect("acc", (op) => {
+    if (isConstruct(op)) constructs.push(op);
+  });
   return constructs;
+}
+
+/** Requests MLIR's form of a compute construct's reduction, in which the ops carry the construct's gang dimension. */
+interface UpstreamForm {
+  hasGangs(construct: acc.ComputeOp): boolean;
 }
 
 export function materializeRecipes(
   ops: readonly Operation[],
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
+  upstream?: UpstreamForm,
 ): void {
   const constructs = ops.filter(isConstruct);
   for (const construct of ops.filter(acc.isComputeOp)) {
@@ -86,7 +107,7 @@ export function materializeRecipes(
     }
     mapReductionVariables(construct);
   }
-  // A copy that is on the heap is only known to be private while its clause still stands.
+  // A copy on the heap can be recognized as private only while its clause still exists, so this is decided first.
   const reductions = constructs.flatMap(({ fields }) => entriesOf(fields.reductionOperands));
   const intoShared = new Set(reductions.filter(({ fields }) => !isPrivateStorage(fields.var)));
   for (const construct of constructs) {
@@ -100,13 +121,21 @@ export function materializeRecipes(
       );
       appendOperands(construct, "dataClauseOperands", loose);
     }
-    // Upstream's front ends leave the original variable in the body, and mean the clause to stand for it.
+    // Clang and Flang leave the original variable in the body, and expect the clause's copy to replace it.
     const unused = entries.filter(({ result }) => !result.firstUse);
     replaceUsesWithin(construct, new Map(unused.map(({ fields, result }) => [fields.var, result])));
+    const dimsFor = (entry: EntryOp): ReductionDims => {
+      if (upstream && acc.isComputeOp(construct)) {
+        const gangs: ParDim[] = upstream.hasGangs(construct) ? ["block_x"] : [];
+        return { copies: gangs, combined: gangs };
+      }
+      const threads = dimsOf(construct).filter(isThreadDim);
+      return { copies: threads, combined: intoShared.has(entry) ? ["block_x", ...threads] : threads, owners: threads };
+    };
     for (const entry of entries) {
       const recipe = symbols.get(entry.fields.recipe ?? "");
       if (!recipe) diagnostics.unsupported(spanOf(entry), `'${entry.name}' without a recipe`);
-      else if (recipe.is(acc.ReductionRecipeOp)) materializeReduction(construct, entry, recipe, intoShared.has(entry));
+      else if (recipe.is(acc.ReductionRecipeOp)) materializeReduction(construct, entry, recipe, dimsFor(entry));
       else materializePrivate(construct, entry, recipe);
       if (recipe) entry.erase();
     }
@@ -134,11 +163,13 @@ export function mapReductionVariables(construct: acc.ComputeOp): void {
 
 export function eraseUnusedRecipes(module: Operation): void {
   const used = new Set<unknown>();
-  module.walk((op) => void (acc.isEntryOp(op) && used.add(op.fields.recipe)));
+  module.walkDialect("acc", (op) => {
+    if (acc.isEntryOp(op)) used.add(op.fields.recipe);
+  });
   for (const op of module.body.ops) if (acc.isRecipeOp(op) && !used.has(nameOf(op))) op.erase();
 }
 
-/** Where a copy's code goes: builders for its start, and for each of its ends. */
+/** The insertion points for a private copy: one for its start, and one for each of its ends. */
 interface Lifetime {
   readonly scope: Operation;
   readonly start: Builder;
@@ -154,14 +185,14 @@ function around(loop: Operation): Lifetime {
   return { scope: loop, start: Builder.before(loop), ends: [Builder.after(loop)] };
 }
 
-/** Gives the code of a copy the location of its clause. */
+/** Gives the ops that create and destroy a private copy the location of its clause. */
 function locatedAt({ location }: EntryOp, lifetimes: readonly Lifetime[]): readonly Lifetime[] {
   for (const builder of lifetimes.flatMap(({ start, ends }) => [start, ...ends]))
     builder.location = location ?? builder.location;
   return lifetimes;
 }
 
-/** In a recipe, the `acc.var_name` of an op that is to have the name of the variable. */
+/** In a recipe, this `acc.var_name` marks an op that is to take the name of the variable. */
 const NAME_PLACEHOLDER = acc.VarNameAttr.get("<acc.varname.placeholder>");
 
 function nameAfter(op: Operation<unknown>, { fields: { name } }: EntryOp): void {
@@ -177,13 +208,16 @@ function restoreStack(ends: readonly Builder[], ptr: Value | undefined): void {
   if (ptr) for (const end of ends) end.create(llvm.StackRestoreOp, { ptr });
 }
 
-/** Whether one copy serves all of a gang's iterations. Before scheduling, that is known only of a loop that runs in order. */
+/** Whether one copy serves all of a gang's iterations. Before scheduling, that is known only for a sequential loop. */
 function sharesCopy(loop: OpOf<typeof acc.LoopOp>, hasFirstValue: boolean): boolean {
   if (loop.attributes?.has(acc.PAR_DIMS)) return !dimsOf(loop).some(isThreadDim);
   return hasFirstValue && !loop.fields.independent?.length;
 }
 
-/** What belongs to a loop's own threads is made in its body. */
+/**
+ * Emits the code of a `private` or `firstprivate` copy. A copy for each of a loop's own threads is created in the
+ * loop's body.
+ */
 function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operation): void {
   const isLoop = construct.is(acc.LoopOp);
   const isFirst = recipe.is(acc.FirstprivateRecipeOp);
@@ -199,12 +233,16 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
     if (copy.definingOp?.has("alloca") || copy.definingOp?.has("allocates")) nameAfter(copy.definingOp, entry);
     replaceUsesWithin(scope, new Map([[entry.result, copy]]));
     if (isFirst) instantiate(start, recipe.regions[1], [original, copy], entry);
-    for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], entry);
+    const destroy = recipe.regions[recipe.regions.length - 1];
+    for (const end of ends) instantiate(end, destroy, [original, copy], entry);
     restoreStack(ends, saved);
   }
 }
 
-/** Even a copy that starts with no value takes the bounds of its allocatable components from the original. */
+/**
+ * Whether a copy needs the host's original. Even an uninitialized copy takes the bounds of its allocatable components
+ * from it.
+ */
 function needsHostComponents({ fields: { var: variable } }: EntryOp, construct: Operation): boolean {
   const isHosts = !isDefinedWithin(variable, construct) && !acc.isEntryOp(variable.definingOp);
   return isHosts && memoryOf(variable)?.componentsOf?.(variable) !== undefined;
@@ -222,16 +260,22 @@ function mapFirstValue(construct: Operation, { fields }: EntryOp): Value {
   return mapped;
 }
 
-/** The copy is dropped in a `scf.execute_region` that has the dimensions of the threads that own it. */
+interface ReductionDims {
+  /** The dimensions in which each index has a copy of its own. */
+  readonly copies: readonly ParDim[];
+  /** The dimensions whose copies are combined into the original. */
+  readonly combined: readonly ParDim[];
+  /** If this is given, the copy is destroyed in an `scf.execute_region` that has these dimensions. */
+  readonly owners?: readonly ParDim[];
+}
+
 function materializeReduction(
   construct: Operation,
   entry: EntryOp,
   recipe: OpOf<typeof acc.ReductionRecipeOp>,
-  intoShared: boolean,
+  { copies, combined, owners }: ReductionDims,
 ): void {
   const original = entry.fields.var;
-  const threads = dimsOf(construct).filter(isThreadDim);
-  const combined: ParDim[] = intoShared ? ["block_x", ...threads] : threads;
   const [init, combiner, destroy] = recipe.regions;
   const lifetimes = construct.is(acc.LoopOp) ? [around(construct)] : bodiesOf(construct).map(inside);
   for (const { scope, start, ends } of locatedAt(entry, lifetimes)) {
@@ -241,7 +285,7 @@ function materializeReduction(
       reductionOperator: recipe.fields.reductionOperator,
     });
     nameAfter(made, entry);
-    setDims(made, threads);
+    setDims(made, copies);
     start.fill(made.regions[0], [], () => {
       const operands = instantiate(start, init, [original], entry);
       describeCopy(operands[0], original);
@@ -255,9 +299,10 @@ function materializeReduction(
         instantiate(end, combiner, [original, made.result], entry);
         end.create(acc.YieldOp, {});
       });
-      if (destroy.blocks.length === 0) continue;
+      if (!owners) instantiate(end, destroy, [original, made.result], entry);
+      if (!owners || destroy.blocks.length === 0) continue;
       const dropping = end.create(scf.ExecuteRegionOp, {}, []);
-      setDims(dropping, threads);
+      setDims(dropping, owners);
       end.fill(dropping.regions[0], [], () => {
         instantiate(end, destroy, [original, made.result], entry);
         end.create(scf.YieldOp, {});
@@ -267,7 +312,7 @@ function materializeReduction(
   }
 }
 
-/** Copies one of a recipe's regions to the builder's position, and gives what it yields. */
+/** Clones one of a recipe's regions at the builder's position, and returns the values that it yields. */
 function instantiate(builder: Builder, region: Region, variables: readonly Value[], entry: EntryOp): Value[] {
   if (region.blocks.length === 0) return [];
   const parameters = region.blocks[0].arguments;
@@ -282,9 +327,10 @@ function instantiate(builder: Builder, region: Region, variables: readonly Value
     if (op.attributes?.get(acc.VarNameAttr.name) === NAME_PLACEHOLDER) nameAfter(op, entry);
     const query = boundsQueries.get(op.definition);
     const asked = query && op.operands[0].definingOp;
-    if (asked?.is(acc.BoundsOp)) op.replaceWith([query!(new Integers(Builder.before(op), index), asked.fields)]);
+    if (query && asked?.is(acc.BoundsOp))
+      op.replaceWith([query(new Integers(Builder.before(op), index), asked.fields)]);
   });
-  // A stand-in keeps hold of the results while the wrapper goes.
+  // A temporary op uses the results, so that they can be found again after the wrapper is inlined.
   const holder = builder.create(scf.YieldOp, { results: wrapper.results });
   inlineRegion(wrapper);
   const results = holder.operands;

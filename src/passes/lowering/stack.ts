@@ -1,7 +1,14 @@
-/** Moves stack allocations out of the loops that lowering has put them in. */
+/**
+ * Moves stack allocations out of the loops that lowering has put them in.
+ *
+ *     scf.for %i {                      %t = llvm.alloca
+ *       %t = llvm.alloca        ->      scf.for %i {
+ *       ...                               ...
+ */
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { Prologue } from "../../ir/prologue.ts";
 import { definePass } from "../pass.ts";
 import { functionsIn } from "../rewrite.ts";
 
@@ -15,23 +22,26 @@ export const hoistAllocations = definePass("acc-hoist-allocations", {
 });
 
 function hoistIn(procedure: Operation): void {
-  const start = Builder.atStart(procedure.body);
-  // The entry block ends, for LLVM, at the first loop or conditional in it.
+  const prologue = new Prologue(procedure.body);
+  const builder = new Builder(procedure.body);
+  // For LLVM, the entry block ends at the first loop or conditional in it.
   let isAtStart = true;
   procedure.walk((op) => {
     isAtStart &&= op.block === procedure.body && op.regions.length === 0;
     if (!op.has("alloca") || isAtStart) return;
     if (op.operands.some(({ constant }) => constant === undefined)) return;
-    for (const use of op.uses) {
-      const size = new Cloner().op(use.value.definingOp!);
-      start.insert(size);
-      use.set(size.result);
-    }
-    start.insert(op);
+    prologue.extend(builder, () => {
+      for (const use of op.uses) {
+        const size = new Cloner().op(use.value.producer);
+        builder.insert(size);
+        use.set(size.result);
+      }
+      builder.insert(op);
+    });
   });
 }
 
-/** A builder for temporaries: at the start of the function, or other isolated op, that holds an op. */
+/** Returns a builder for temporaries, at the start of the function or other isolated op that holds an op. */
 export function stackOf(op: Operation): Builder {
-  return Builder.atStart((op.closest((outer) => outer.has("isolated")) ?? op.parent!).body, op.location);
+  return Builder.atStart((op.closest((outer) => outer.has("isolated")) ?? op.parentOp).body, op.location);
 }

@@ -1,12 +1,17 @@
 /** Reads and adjusts the top level of the PTX that LLVM prints, where each declaration starts a line and each body ends with `}`. */
+import { known } from "../../source/invariant.ts";
+import { keysOf } from "../../source/tables.ts";
+
+const kinds = ["entry", "func", "global", "shared", "const"] as const;
+const linkages = ["visible", "weak", "common", "extern"] as const;
 
 export interface PtxSymbol {
   readonly name: string;
-  readonly kind: "entry" | "func" | "global" | "shared" | "const";
-  readonly linkage: "visible" | "weak" | "common" | "extern" | "local";
-  /** Where its declaration starts. */
+  readonly kind: (typeof kinds)[number];
+  readonly linkage: (typeof linkages)[number] | "local";
+  /** The offset at which its declaration starts. */
   readonly start: number;
-  /** That of a function which is defined here. */
+  /** The body, if it is a function that this file defines. */
   readonly body?: string;
 }
 
@@ -15,12 +20,17 @@ const HEAD =
 
 export function symbolsIn(ptx: string): PtxSymbol[] {
   return [...ptx.matchAll(HEAD)].map((match) => {
-    const [, linkage = "local", kind, name] = match;
+    const [, linkageWord, kindWord, name] = match;
+    const linkage = linkages.find((each) => each === linkageWord) ?? "local";
+    const kind = known(
+      kinds.find((each) => each === kindWord),
+      "the kind of a PTX symbol",
+    );
     const opening = /;|^\{/gm;
     opening.lastIndex = match.index;
     const first = kind === "entry" || kind === "func" ? opening.exec(ptx) : undefined;
     const body = first?.[0] === "{" ? ptx.slice(first.index, ptx.indexOf("\n}", first.index) + 2) : undefined;
-    return { name, kind, linkage, start: match.index, body } as PtxSymbol;
+    return { name, kind, linkage, start: match.index, body };
   });
 }
 
@@ -40,24 +50,10 @@ export function exportsOf(symbols: readonly PtxSymbol[]): PtxSymbol[] {
   );
 }
 
-/** The variables of the device library, which every module that uses them defines, with their types and values. */
-const LIBRARY_VARIABLES: Readonly<Record<string, string>> = {
-  __acc_device_lock: ".u32 NAME",
-  __acc_frees: ".u32 NAME",
-  __acc_own_begin: ".u64 NAME = 0xffffffffffffffff",
-  __acc_own_end: ".u64 NAME",
-  __acc_routines_use_arenas: ".u32 NAME = 1",
-  __acc_status: ".u64 NAME",
-  __acc_types: ".u64 NAME",
-};
+/** The variables of runtime/gpu/variables.c that a module need not share with the others. */
+const OWN_VARIABLES = ["__acc_frees", "__acc_own_begin", "__acc_own_end", "__acc_routines_use_arenas", "__acc_status"];
 
-export function defineLibraryVariables(ptx: string): string {
-  return ptx.replace(/^\.extern \.global .* (__acc_\w+);$/gm, (line, name: string) =>
-    name in LIBRARY_VARIABLES ? `.weak .global .align 8 ${LIBRARY_VARIABLES[name].replace("NAME", name)};` : line,
-  );
-}
-
-/** Makes variables that another file defines too into ones that give way to that file's. */
+/** Makes weak the variables that another file also defines, so that the other definition wins. */
 export function weaken(ptx: string, variables: readonly PtxSymbol[]): string {
   return variables.reduceRight(
     (text, { start }) => `${text.slice(0, start)}.weak${text.slice(start + ".visible".length)}`,
@@ -71,18 +67,43 @@ export function withoutKernels(ptx: string, isDropped: (name: string) => boolean
   return ends.map((end, at) => ptx.slice(end, dropped.at(at)?.start)).join("");
 }
 
+/** The width in bits of LLVM's registers, by the start of their names. */
+const REGISTER_WIDTHS: Readonly<Record<string, number | undefined>> = { "%rs": 16, "%r": 32, "%rd": 64 };
+
+interface Store {
+  /** The opcode with its qualifiers, such as `st.global.b8`, and the address. */
+  readonly head: string;
+  readonly bits: number;
+  readonly register: string;
+  readonly registerBits: number;
+}
+
+/** Reads a line that stores one register as untyped bits. LLVM prints each instruction as a tab, the opcode, a tab and the operands. */
+function storeOn(line: string): Store | undefined {
+  if (!line.startsWith("\tst.") || !line.endsWith(";")) return undefined;
+  const [, opcode, operands = ""] = line.slice(0, -1).split("\t");
+  const [address, register = "", ...others] = operands.split(", ");
+  const type = opcode.trimEnd().split(".").at(-1) ?? "";
+  const registerBits = REGISTER_WIDTHS[/^%[a-z]+/.exec(register)?.[0] ?? ""];
+  if (!type.startsWith("b") || registerBits === undefined || others.length > 0) return undefined;
+  return { head: `${opcode}\t${address}`, bits: Number(type.slice(1)), register, registerBits };
+}
+
 /**
- * Given a register that is wider than the store, NVIDIA's assembler converts the number in it if a floating-point instruction
- * wrote it, where LLVM means its low bits. So those are taken first.
+ * Truncates a register explicitly before a narrower store. If a floating-point instruction wrote the wider register,
+ * NVIDIA's assembler converts its value, whereas LLVM means its low bits. This cannot be done in LLVM IR, since
+ * instruction selection folds every truncation into the store after it, and no option of LLVM 22 stops that.
  */
 export function narrowStores(ptx: string): string {
-  return ptx.replace(
-    /^\t(st(?:\.\w+)*\.b(8|16|32)\s+\[[^\]]*\]), (%r(d?)\d+);$/gm,
-    (line, store, bits, register, wide) => {
-      const [from, to] = [wide ? 64 : 32, Math.max(Number(bits), 16)];
-      return from === to ? line : `\t{ .reg .b${to} low; cvt.u${to}.u${from} low, ${register}; ${store}, low; }`;
-    },
-  );
+  const narrowed = (line: string): string => {
+    const store = storeOn(line);
+    // No register has fewer than 16 bits.
+    const wanted = Math.max(store?.bits ?? 0, 16);
+    if (!store || store.registerBits <= wanted) return line;
+    const { head, register, registerBits } = store;
+    return `\t{ .reg .b${wanted} low; cvt.u${wanted}.u${registerBits} low, ${register}; ${head}, low; }`;
+  };
+  return ptx.split("\n").map(narrowed).join("\n");
 }
 
 /** The `CODE_` bits of runtime/cuda/gpu.h. */
@@ -91,22 +112,17 @@ export const traitBits = { heap: 1, arenas: 2, deep: 4, alone: 8 };
 export function traitsOf(ptx: string): number {
   const symbols = symbolsIn(ptx);
   const callsOut = importsOf(symbols).length > 0 || ptx.includes(".callprototype");
-  // A function's address is good only in its own module.
+  // A function's address is valid only in its own module.
   const takesAddresses = symbols.some(({ kind, name, body }) => kind === "func" && body && isAddressed(ptx, name));
   const isState = ({ kind, linkage, name }: PtxSymbol): boolean =>
-    kind === "global" &&
-    linkage !== "local" &&
-    (["__acc_device_lock", "__acc_types"].includes(name) || !(name in LIBRARY_VARIABLES));
+    kind === "global" && linkage !== "local" && !OWN_VARIABLES.includes(name);
   const traits = {
     heap: ptx.includes("// acclower: heap"),
     arenas: ptx.includes("// acclower: arena"),
     deep: callsOut || isRecursive(symbols),
     alone: !callsOut && !takesAddresses && !symbols.some(isState),
   };
-  return Object.entries(traits).reduce(
-    (sum, [name, isSet]) => sum + (isSet ? traitBits[name as keyof typeof traits] : 0),
-    0,
-  );
+  return keysOf(traits).reduce((sum, name) => sum + (traits[name] ? traitBits[name] : 0), 0);
 }
 
 function isAddressed(ptx: string, name: string): boolean {
@@ -122,7 +138,7 @@ function isRecursive(symbols: readonly PtxSymbol[]): boolean {
   const calleesIn = (body: string): string[] =>
     [...body.matchAll(/^\tcall(?:\.uni)?\s+(?:\([^)]*\),\s*)?([\w$]+)/gm)].map(([, name]) => name);
   const callers = new Map(symbols.flatMap(({ name, body }) => (body ? [[name, calleesIn(body)] as const] : [])));
-  // What is left, once functions that call nothing that is left have gone, is in a cycle or leads to one.
+  // This repeatedly removes functions that call no remaining function. Any that remain are in a cycle or lead to one.
   for (let size = -1; size !== callers.size;) {
     size = callers.size;
     for (const [name, callees] of callers) if (!callees.some((callee) => callers.has(callee))) callers.delete(name);

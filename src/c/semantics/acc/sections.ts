@@ -1,12 +1,12 @@
 /** The variables in clauses: whole objects, members, elements and sections (OpenACC 2.7.1). */
 import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import { spanText, type Span } from "../../../source/text.ts";
-import { convert, integerExpr, lengthExpr, unknownExpr } from "../../model/build.ts";
+import { convert, integerExpr, lengthExpr, unknownExpr, variableExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
-import { isComplete, longType, type ArrayType } from "../../model/types.ts";
+import { isComplete, longType, type ArrayType, type Type } from "../../model/types.ts";
 import { integerValue } from "../constants/evaluate.ts";
 import { valueOf } from "../expressions/conversions.ts";
-import { prepareLifecycle } from "../cpp/directives.ts";
+import { fully } from "../expressions/objects.ts";
 import { arithmetic } from "../expressions/operators.ts";
 import { quoted, type Sema } from "../sema.ts";
 
@@ -24,13 +24,39 @@ const MOVES_DATA = new Set<ClauseName>([
   "device",
 ]);
 
-/** The array that an object is, or that a parameter was declared to be, if its length is known. */
+/** Returns the array type of an object, or the one that a parameter was declared with, if its length is known. */
 function declaredArray(expr: Expr): ArrayType | undefined {
   const type = (expr.kind === "variable" ? expr.symbol.declaredType : undefined) ?? expr.type;
   return type.kind === "array" && isComplete(type) ? type : undefined;
 }
 
-/** `base[lower:length]`. The length is "one" for a plain subscript that follows a section. */
+/**
+ * Programs for NVIDIA's compilers take sections of containers, and of calls such as `v.data()`. A variable that is set just before the
+ * directive then stands for the elements. Anything else is returned as it is.
+ */
+function elementsOf(sema: Sema, base: Expr): Expr {
+  const isCall = base.kind === "call" && base.type.kind === "pointer";
+  const contained = base.type.kind === "record" ? sema.cpp?.containerElements(sema, base) : undefined;
+  const elements = isCall ? base : contained;
+  if (!elements || !sema.body) return base;
+  sema.extension(base.span, "the standard has sections only of arrays and of pointer variables");
+  if (elements.type.kind === "array") return elements;
+  const variable = sema.newVariable(spanText(base.span), elements.type.unqualified, base.span, "automatic", true);
+  sema.frame.extents.push({
+    kind: "declaration",
+    span: base.span,
+    variable,
+    initializer: fully(sema, () => valueOf(sema, elements)),
+  });
+  return variableExpr(variable, base.span);
+}
+
+function elementType(type: Type): Type | undefined {
+  if (type.kind === "array") return type.element;
+  return type.kind === "pointer" ? type.target : undefined;
+}
+
+/** Creates the section `base[lower:length]`. The length is "one" for a plain subscript that follows a section. */
 export function section(
   sema: Sema,
   base: Expr,
@@ -43,10 +69,11 @@ export function section(
     if (base.type.kind !== "unknown") sema.error("operand-form", at, message);
     return unknownExpr(span, [base, ...given.filter((bound) => bound !== undefined)]);
   };
-  if (!sema.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
+  if (!sema.frame.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
   if (base.kind === "load") base = base.operand;
+  base = elementsOf(sema, base);
   const { type } = base;
-  const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
+  const element = elementType(type);
   const isOfOne = (!lower || integerValue(sema, lower) === 0n) && given[1] && integerValue(sema, given[1]) === 1n;
   if (!element && isOfOne && type.kind !== "unknown" && base.kind !== "section") {
     sema.diagnostics.extension(
@@ -54,6 +81,22 @@ export function section(
       `${quoted(type)} is not an array or a pointer; this section is taken for the whole`,
     );
     return base;
+  }
+  const isFromZero = (first: Expr | undefined): boolean => !first || integerValue(sema, first) === 0n;
+  if (
+    !element &&
+    base.kind === "section" &&
+    isFromZero(base.lower) &&
+    isFromZero(lower) &&
+    typeof length === "object" &&
+    length.type.kind === "integer"
+  ) {
+    sema.diagnostics.extension(span, `the elements are ${quoted(type)}, so the lengths of this section are multiplied`);
+    return {
+      ...base,
+      span,
+      length: arithmetic(sema, "*", base.length, convert(valueOf(sema, length), longType), span),
+    };
   }
   if (!element) return fault(base.span, `${quoted(type)} is not an array or a pointer, so it has no sections`);
   if (element.kind === "function" || (!isComplete(element) && !sema.incomplete))
@@ -105,7 +148,7 @@ export function clauseVariable(sema: Sema, written: Expr, clause: ClauseName): E
   const self = sema.cpp && /^\*?\s*this$/.test(spanText(expr.span)) && expr.type.kind !== "unknown";
   const pointer = expr.kind === "dereference" ? expr.operand : expr;
   if (self) return MOVES_DATA.has(clause) ? section(sema, pointer, undefined, "one", expr.span) : asWritten(pointer);
-  if (sema.cpp && makesCopies(clause)) prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
+  if (sema.cpp && makesCopies(clause)) sema.cpp.prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
   if (!designates(expr))
     sema.error("operand-form", expr.span, `'${clause}' takes variables, their members and their sections`);
   const wholeParameter = expr.type.kind === "pointer" && MOVES_DATA.has(clause) && declaredArray(expr);

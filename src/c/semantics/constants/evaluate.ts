@@ -1,4 +1,5 @@
 /** Evaluates expressions before the program runs: array lengths, case labels, static initializers. */
+import { known } from "../../../source/invariant.ts";
 import { unknownExpr } from "../../model/build.ts";
 import type { AddressTarget, StaticPart } from "../../model/constants.ts";
 import type { BinaryExpr, Expr, HeldExpr } from "../../model/expressions.ts";
@@ -6,17 +7,29 @@ import { sizeOf } from "../../model/layout.ts";
 import { negateReal } from "../../model/reals.ts";
 import type { Variable } from "../../model/symbols.ts";
 import { isReference, isScalar, isVariablySized, VOLATILE, type Field, type Type } from "../../model/types.ts";
-import { walk } from "../../model/walk.ts";
+import { isUnknown, walk } from "../../model/walk.ts";
 import { realPart } from "../expressions/arithmetic.ts";
-import { callResult, invoke, runAll } from "../cpp/interpret.ts";
-import { foldBits } from "./fold.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { builtinValue } from "./library.ts";
+import * as memory from "./memory.ts";
 import * as values from "./values.ts";
-import { asInteger, asPlace, integer, isTrue, moved, newPlace, notConstant } from "./values.ts";
-import type { Place, Scalar, Value } from "./values.ts";
+import {
+  asInteger,
+  asPlace,
+  integer,
+  isTrue,
+  moved,
+  newPlace,
+  notConstant,
+  type Cell,
+  type Place,
+  type Scalar,
+  type Storage,
+  type Value,
+} from "./values.ts";
 
 const NOTHING: Scalar = { kind: "integer", value: 0n };
-const DEEPEST = 1000;
+const DEEPEST = 4000;
 
 function stride(pointer: Type): number {
   return pointer.kind !== "pointer" || isVariablySized(pointer.target) ? notConstant() : sizeOf(pointer.target);
@@ -26,24 +39,30 @@ const bitsOf = (expr: Expr): Field["bits"] => (expr.kind === "member" ? expr.fie
 
 function negate(value: Scalar, type: Type): Scalar {
   if (value.kind === "float") return { kind: "float", value: negateReal(value.value) };
-  return values.arithmetic("-", NOTHING, value, realPart(type)) as Scalar;
+  return values.asScalar(values.arithmetic("-", NOTHING, value, realPart(type)));
 }
 
-/** One evaluation. Its methods throw `NOT_CONSTANT`. */
+/** The state of one evaluation. Its methods throw `NOT_CONSTANT` when they meet something that is not constant. */
 export class Evaluator {
   /** The automatic variables of the call in progress. */
   locals = new Map<Variable, Place>();
   held = new Map<HeldExpr, Value>();
   /** How many statements have run. */
   steps = 0;
+  /** Whether the language requires a constant here, so that the value cannot be left to run time. */
+  isRequired = false;
+  /** The objects that `new` has allocated and `delete` has not yet freed. */
+  readonly allocated = new Set<Storage | undefined>();
+  /** The cleanups that run when the open scopes and full expressions end. The innermost is last. */
+  readonly cleanups: (() => unknown)[] = [];
   private depth = 0;
   private readonly objects = new Map<object, Place>();
 
   constructor(readonly sema: Sema) {}
 
-  /** Of a scalar or void prvalue. */
+  /** Evaluates a scalar or void prvalue. */
   value(expr: Expr): Value {
-    // What nests too deep for the stack is not worth folding.
+    // An expression that is nested too deeply for the stack is not folded.
     if (++this.depth > DEEPEST) notConstant();
     const value = this.scalar(expr);
     this.depth--;
@@ -57,9 +76,9 @@ export class Evaluator {
         return expr.kind === "integer" ? integer(expr.value) : { kind: "float", value: expr.value };
       case "load":
         if (expr.operand.type.qualifiers & VOLATILE) notConstant();
-        return values.read(this.known(this.place(expr.operand)), expr.type, bitsOf(expr.operand));
+        return memory.read(this.known(this.place(expr.operand)), expr.type, bitsOf(expr.operand));
       case "member":
-        return values.read(this.place(expr), expr.type, expr.field.bits);
+        return memory.read(this.place(expr), expr.type, expr.field.bits);
       case "address":
       case "decay":
         return this.place(expr.operand);
@@ -93,8 +112,8 @@ export class Evaluator {
       case "complex":
         return {
           kind: "complex",
-          real: this.value(expr.real) as Scalar,
-          imaginary: this.value(expr.imaginary) as Scalar,
+          real: values.asScalar(this.value(expr.real)),
+          imaginary: values.asScalar(this.value(expr.imaginary)),
         };
       case "binary":
         return this.chain(expr);
@@ -107,42 +126,46 @@ export class Evaluator {
           : this.value(expr.right);
       case "held":
         return this.held.get(expr) ?? notConstant();
-      case "builtin": {
-        const { name, type, arguments: given } = expr;
-        if (given.length !== 1 || type.kind !== "integer") notConstant();
-        return integer(foldBits(name, asInteger(this.value(given[0])), type) ?? notConstant());
-      }
+      case "builtin":
+        return builtinValue(
+          expr,
+          expr.arguments.map((argument) => this.value(argument)),
+        );
+      case "full-expression":
+        return this.withCleanups(() => this.value(expr.operand));
       case "assign":
       case "modify":
         return this.assign(expr).result;
       case "call":
-        return callResult(this, expr);
+        return this.sema.cpp?.callResult(this, expr) ?? notConstant();
       case "statements":
-        if (!this.sema.cpp || runAll(this, expr.statements)) notConstant();
+        if (!this.sema.cpp || this.sema.cpp.runAll(this, expr.statements)) notConstant();
         return expr.result ? this.value(expr.result) : NOTHING;
       case "initialize":
-        this.build(expr.value, this.place(expr.target), bitsOf(expr.target));
-        return NOTHING;
+        return this.initialize(expr.target, expr.value);
       default:
         return this.value(this.reduce(expr));
     }
   }
 
-  /** Of a glvalue; a prvalue is first built in a new object. */
+  /** Evaluates the address of a glvalue. A prvalue is first materialized in a new object. */
   place(expr: Expr): Place {
     if (expr.kind === "member") {
       const place = moved(this.place(expr.base), expr.field.offset);
       return this.referent(place, expr.field.type);
     }
     if (expr.category === "prvalue" || expr.kind === "temporary") {
-      if (expr.kind === "temporary" && expr.cleanup) notConstant();
       const place = newPlace();
       this.build(expr.kind === "temporary" ? expr.value : expr, place);
+      const { self, body } = (expr.kind === "temporary" && expr.cleanup) || {};
+      if (self && body) this.cleanups.push(() => this.held.set(self, place) && this.discard(body));
       return place;
     }
     switch (expr.kind) {
       case "variable":
         return this.referent(this.locals.get(expr.symbol) ?? this.object(expr.symbol), expr.symbol.type);
+      case "full-expression":
+        return this.withCleanups(() => this.place(expr.operand));
       case "function":
         return this.object(expr.symbol);
       case "string":
@@ -152,7 +175,7 @@ export class Evaluator {
       case "index":
         return asPlace(this.value({ ...expr, kind: "offset", type: expr.pointer.type }));
       case "call":
-        return asPlace(callResult(this, expr));
+        return asPlace(this.sema.cpp?.callResult(this, expr) ?? notConstant());
       case "convert":
         return this.place(expr.operand);
       case "real":
@@ -166,30 +189,47 @@ export class Evaluator {
     }
   }
 
-  /** Builds a prvalue in storage that is zero. */
+  /** Constructs a prvalue in zeroed storage. */
   build(expr: Expr, place: Place, bits?: Field["bits"]): void {
-    if (isScalar(expr.type)) return values.write(place, expr.type, this.value(expr), bits);
+    if (isScalar(expr.type)) return memory.write(place, expr.type, this.value(expr), bits);
     switch (expr.kind) {
       case "string":
-        return values.write(place, expr.type, { kind: "bytes", bytes: expr.bytes });
+        return memory.write(place, expr.type, { kind: "bytes", bytes: expr.bytes });
       case "aggregate":
         for (const { offset, value, bits } of expr.elements) this.build(value, moved(place, offset), bits);
         return;
       case "call":
-        return invoke(this, expr, place);
+        return this.sema.cpp ? this.sema.cpp.invoke(this, expr, place) : notConstant();
+      case "full-expression":
+        return this.withCleanups(() => this.build(expr.operand, place));
       case "construct":
         this.held.set(expr.self, place);
         return void this.discard(expr.body);
       case "load":
       case "member":
-        return values.copy(
+        return memory.copy(
           this.known(this.place(expr.kind === "load" ? expr.operand : expr)),
           place,
-          sizeOf(expr.type),
+          memory.dataEnd(expr.type),
         );
       default:
         return this.build(this.reduce(expr), place);
     }
+  }
+
+  private initialize(target: Expr, value: Expr): Value {
+    const place = this.place(target);
+    if (value.kind === "aggregate") memory.clear(place, memory.dataEnd(value.type));
+    this.build(value, place, bitsOf(target));
+    return NOTHING;
+  }
+
+  /** Runs `work`, and then the cleanups that it has registered. */
+  withCleanups<T>(work: () => T): T {
+    const { length } = this.cleanups;
+    const result = work();
+    while (this.cleanups.length > length) this.cleanups.pop()?.();
+    return result;
   }
 
   discard(expr: Expr): Value {
@@ -197,7 +237,7 @@ export class Evaluator {
     return this.place(expr);
   }
 
-  /** Does the first step of an expression that ends as another one, and gives that other. */
+  /** Evaluates the first step of an expression whose value is that of a subexpression, and returns the subexpression. */
   private reduce(expr: Expr): Expr {
     switch (expr.kind) {
       case "conditional":
@@ -208,8 +248,6 @@ export class Evaluator {
       case "let":
         this.held.set(expr.held, this.value(expr.value));
         return expr.body;
-      case "full-expression":
-        return expr.operand;
       case "guarded":
         return expr.body;
       default:
@@ -220,7 +258,7 @@ export class Evaluator {
   private chain(last: BinaryExpr): Value {
     const links = [last];
     for (let { left } = last; left.kind === "binary"; left = left.left) links.push(left);
-    const first = this.value(links.at(-1)!.left);
+    const first = this.value(links[links.length - 1].left);
     return links.reduceRight(
       (left, { operator, right, type }) => values.arithmetic(operator, left, this.value(right), type),
       first,
@@ -232,15 +270,15 @@ export class Evaluator {
     if (!isScalar(target.type)) {
       const from = this.place(expr.value);
       const place = this.place(target);
-      values.copy(from, place, sizeOf(target.type));
+      memory.copy(from, place, memory.dataEnd(target.type));
       return { place, result: NOTHING };
     }
     const operand = this.value(expr.kind === "assign" ? expr.value : expr.operand);
     const place = this.place(target);
-    const current = (): Value => values.read(place, target.type, bitsOf(target));
+    const current = (): Value => memory.read(place, target.type, bitsOf(target));
     const old = expr.kind === "modify" ? current() : operand;
     if (expr.kind === "modify") this.held.set(expr.held, operand).set(expr.old, old);
-    values.write(
+    memory.write(
       place,
       target.type.unqualified,
       expr.kind === "assign" ? operand : this.value(expr.value),
@@ -250,10 +288,13 @@ export class Evaluator {
   }
 
   private referent(place: Place, type: Type): Place {
-    return isReference(type) ? asPlace(values.read(this.known(place), type)) : place;
+    return isReference(type) ? asPlace(memory.read(this.known(place), type)) : place;
   }
 
-  /** The one place of something that exists outside this evaluation. */
+  /**
+   * Returns the address of an object or a function that exists outside this evaluation. The address is the same each
+   * time.
+   */
   object(target: AddressTarget, identity: object = target): Place {
     let place = this.objects.get(identity);
     if (place) return place;
@@ -269,12 +310,19 @@ export class Evaluator {
     const { target } = storage;
     const initializer = target.kind === "variable" ? this.sema.constants.get(target) : target;
     if (initializer && "category" in initializer) this.fill({ ...place, offset: 0 }, initializer);
+    else if (target.kind === "variable" && target.artificial && target.readOnly && target.data) {
+      const cellOf = ({ value, ...part }: StaticPart): Cell => ({
+        ...part,
+        value: value.kind === "address" ? moved(this.object(value.target), value.offset) : value,
+      });
+      storage.cells = new Map(target.data.map((part) => [8 * part.offset, cellOf(part)]));
+    }
     return place;
   }
 
-  /** Gives an object its first value. */
+  /** Initializes an object, and then makes it read-only. */
   fill(place: Place, initializer: Expr): void {
-    const storage = place.storage!;
+    const storage = known(place.storage, "the storage of an object");
     const { locals } = this;
     Object.assign(storage, { cells: new Map(), writable: true });
     this.locals = new Map();
@@ -284,16 +332,19 @@ export class Evaluator {
   }
 }
 
-function attempt<T>(sema: Sema, work: (evaluator: Evaluator) => T): T | undefined {
+export function attempt<T>(sema: Sema, work: (evaluator: Evaluator) => T): T | undefined {
   try {
-    return work(new Evaluator(sema));
+    const evaluator = new Evaluator(sema);
+    const result = work(evaluator);
+    // What is left to destroy or to free is an effect, which no constant has.
+    return evaluator.cleanups.length + evaluator.allocated.size === 0 ? result : undefined;
   } catch (thrown) {
     if (thrown === values.NOT_CONSTANT) return undefined;
     throw thrown;
   }
 }
 
-/** The value of a scalar prvalue, if it is a constant. */
+/** Returns the value of a scalar prvalue, if it is a constant. */
 export function constantValue(sema: Sema, expr: Expr): Value | undefined {
   return attempt(sema, (evaluator) => evaluator.value(expr));
 }
@@ -303,22 +354,22 @@ export function integerValue(sema: Sema, expr: Expr): bigint | undefined {
   return expr.type.kind === "integer" ? attempt(sema, (evaluator) => asInteger(evaluator.value(expr))) : undefined;
 }
 
-/** A static variable's first value, if it is known before the program starts. */
+/** Returns a static variable's initial value, if it is known before the program starts. */
 export function staticValue(sema: Sema, variable: Variable, initializer: Expr): StaticPart[] | undefined {
   return attempt(sema, (evaluator) => {
     const place = evaluator.object(variable);
     evaluator.fill(place, initializer);
-    return values.staticParts(place.storage!);
+    return memory.staticParts(known(place.storage, "the storage of a variable"));
   });
 }
 
-/** Whether an expression's value hangs on something that we could not read, or that has had its error. */
+/** Whether an expression's value depends on code that we could not read, or whose error has been reported. */
 export function dependsOnUnknown(sema: Sema, expr: Expr): boolean {
   const seen = new Set<Expr>([expr]);
   let found = false;
   for (const root of seen) {
     walk(root, (node) => {
-      found ||= node.kind === "unknown" || ("type" in node && node.type.kind === "unknown");
+      found ||= isUnknown(node);
       if (node.kind === "variable") seen.add(sema.constants.get(node.symbol) ?? root);
       return !found;
     });
@@ -332,7 +383,10 @@ export function requireConstant(sema: Sema, expr: Expr, what: string): Expr {
   return unknownExpr(expr.span, [expr]);
 }
 
-/** The value of a prvalue that must be an integer constant. Undefined, after any error, if it is not. */
+/**
+ * Returns the value of a prvalue that must be an integer constant. If it is not one, this reports that and returns
+ * undefined.
+ */
 export function requireInteger(sema: Sema, expr: Expr, what: string): bigint | undefined {
   const value = integerValue(sema, expr);
   if (expr.type.kind !== "integer")

@@ -1,112 +1,111 @@
-/** The part of a unit's state that only C++ has, and the ways of analysing something out of its turn. */
+/** The part of a unit's state that only C++ has, and the contexts for substitution and instantiation. */
 import type { Directive } from "../../../openacc/model.ts";
-import { Diagnostics, InputError, type Diagnostic } from "../../../source/diagnostic.ts";
+import { Diagnostics, InputError, type Diagnostic, type Note } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { RecordDefinition } from "../../model/types.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
+import { Frame } from "../frame.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
-import type { ClassTemplate, FunctionTemplate, TemplateSource } from "./entities.ts";
+import type { ClassTemplate, Deferred, FunctionTemplate, TemplateSource } from "./entities.ts";
 
-const DEEPEST_INSTANTIATION = 256;
+const DEEPEST_INSTANTIATION = 900;
+/** The levels of code within which one instance may need the next, without counting towards the limit on nesting. */
+const NESTING_IN_INSTANCE = 8;
+const LONGEST_TRAIL = 4;
 
 export class CppState {
-  cLinkage = false;
-  /** Whether the full expression at hand has made a temporary that needs a destructor. */
-  hasTemporaries = false;
-  /** What was reported out of turn, and so must outlive a piece that is read again. */
+  /**
+   * The diagnostics of instantiations. They are kept apart, so that they survive when a piece of syntax is parsed
+   * again.
+   */
   late = new Diagnostics();
   /** The instances being made, outermost first. */
   instantiating: { readonly span: Span; readonly what: () => string }[] = [];
-  /** How many instantiations led to the work at hand, those that have finished included. */
+  /** How many instantiations led to the current one, including those that have finished. */
   depth = 0;
   /** Functions that have been used, and may still lack their definitions. */
   readonly needed: FunctionSymbol[] = [];
-  /** How many class definitions are open, and the bodies that wait for them all to close. */
-  openClasses = 0;
-  waitingBodies: FunctionSymbol[] = [];
   /** The static members whose initializers are read at their first use. */
   readonly lazyVariables = new Map<Variable, () => void>();
-  /** What runs at the end of the unit, when every template has been seen. */
+  /** Counts the lookups in classes that are still incomplete. A failure is not cached if this changed meanwhile. */
+  unfinishedUses = 0;
+  /** The `extern template` declarations of functions by name, which are read only once an instance of that name is needed. */
+  readonly externalInstances = new Map<string, Deferred[]>();
+  /** The start offset of each loop that a directive applies to. */
+  readonly associatedLoops = new Set<number>();
+  /** The work that runs at the end of the unit, when every template has been declared. */
   readonly atEnd: (() => void)[] = [];
   readonly templates: (ClassTemplate | FunctionTemplate)[] = [];
   readonly lazyClasses: RecordDefinition[] = [];
+  /**
+   * The lazy classes that are not templates. One may hold the definition of a friend that is also declared outside it.
+   */
+  readonly libraryClasses: { readonly record: RecordDefinition; readonly node: Syntax.Node }[] = [];
+  /** For each library class that is not yet defined, the actions that read its out-of-line members. */
+  readonly laterMembers = new Map<RecordDefinition, (() => void)[]>();
   /** The `routine` directives before members that are defined outside their class templates. */
   readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();
   /** The instances that other files may rely on this one to define. */
-  readonly exported: FunctionSymbol[] = [];
-  /** What runs before `main`, by priority. */
+  readonly exported: (FunctionSymbol | Variable)[] = [];
+  /** The statements that run before `main`, by priority. */
   readonly initializers = new Map<number, Stmt[]>();
   readonly ordinals = new Map<object, Map<string, number>>();
   /** The symbols that the compiler makes, by link name. */
   readonly generated = new Map<string, Variable | FunctionSymbol>();
 }
 
-/** How many times a name has been counted in a context before. */
+declare module "../sema.ts" {
+  interface Sema {
+    /** This is set when the analysis of a C++ unit starts. */
+    cppState: CppState;
+  }
+}
+
+/** Counts a name in a context, and returns how many times it had been counted before. */
 export function nextOrdinal(sema: Sema, context: object, name: string): number {
   const counts = sema.cppState.ordinals.get(context) ?? new Map<string, number>();
-  sema.cppState.ordinals.set(context, counts.set(name, (counts.get(name) ?? -1) + 1));
-  return counts.get(name)!;
+  const ordinal = counts.get(name) ?? 0;
+  sema.cppState.ordinals.set(context, counts.set(name, ordinal + 1));
+  return ordinal;
 }
 
-/** Analyses something that is no part of the expression or function at hand. */
+/** Runs work in a new frame, apart from the current expression and function. A tentative analysis stays tentative. */
 export function apart<T>(sema: Sema, scope: Scope, work: () => T): T {
-  const { scope: outer, body, unevaluated, inClause, misreadings, extents, pendingRoutines, cppState } = sema;
-  const { cLinkage, hasTemporaries, openClasses, waitingBodies } = cppState;
-  Object.assign(sema, {
-    scope,
-    body: undefined,
-    unevaluated: false,
-    inClause: false,
-    misreadings: undefined,
-    extents: [],
-    pendingRoutines: [],
-  });
-  Object.assign(cppState, { cLinkage: false, openClasses: 0, waitingBodies: [] });
-  const result = work();
-  Object.assign(sema, { scope: outer, body, unevaluated, inClause, misreadings, extents, pendingRoutines });
-  Object.assign(cppState, { cLinkage, hasTemporaries, openClasses, waitingBodies });
-  return result;
+  const frame = new Frame(scope);
+  frame.attempt = sema.frame.attempt;
+  return sema.inFrame(frame, work);
 }
 
-class Unheard extends Diagnostics {
-  /** The name of the template or the trait whose substitution this is. */
-  substituted: string | undefined;
-}
-
-/** Set where an error is a substitution failure. A valid program can observe those, so more is checked there. */
-export function substitutedName(sema: Sema): string | undefined {
-  return sema.diagnostics instanceof Unheard ? sema.diagnostics.substituted : undefined;
-}
-
-/** Marks work for `quietly` or `tentatively` as the substitution of a template or a trait. */
+/** Marks work for `quietly` or `tentatively` as a substitution into the named template or trait. */
 export function asSubstitution<T>(sema: Sema, name: string, work: () => T): () => T {
   return () => {
-    if (sema.diagnostics instanceof Unheard) sema.diagnostics.substituted = name;
+    if (sema.frame.attempt) sema.frame.attempt.substituted = name;
     return work();
   };
 }
 
-/** Whether an error now would only make some attempt fail. */
+/** Tests whether an error would now only fail a tentative analysis, and not be reported. */
 export function isQuiet(sema: Sema): boolean {
-  return sema.diagnostics instanceof Unheard;
+  return sema.frame.attempt !== undefined;
 }
 
-/** Runs work without using anything or reporting anything, and says whether it had an error. */
+/** Runs work as an unevaluated operand, and returns its diagnostics instead of reporting them. */
 export function quietly<T>(sema: Sema, work: () => T): { result: T; failed: boolean; reports: readonly Diagnostic[] } {
-  const { diagnostics, misreadings } = sema;
-  const { hasTemporaries } = sema.cppState;
-  const scratch = (sema.diagnostics = new Unheard());
-  sema.misreadings = undefined;
-  const result = sema.withoutEvaluating(work);
-  Object.assign(sema, { diagnostics, misreadings });
-  sema.cppState.hasTemporaries = hasTemporaries;
+  const { diagnostics } = sema;
+  const scratch = new Diagnostics();
+  sema.diagnostics = scratch;
+  const result = sema.inFrame(sema.frame.with({ unevaluated: true, misreadings: undefined, attempt: {} }), work);
+  sema.diagnostics = diagnostics;
   return { result, failed: scratch.errorCount > 0, reports: scratch.all };
 }
 
-/** What work gives if it has no error: substitution failure is not one of the program's. */
+/**
+ * Returns the result of work, or undefined if it has an error. A substitution failure is not an error of the program.
+ */
 export function tentatively<T>(sema: Sema, work: () => T): T | undefined {
   const { result, failed, reports } = quietly(sema, work);
   // What we cannot compile must not quietly change which function is chosen.
@@ -114,27 +113,48 @@ export function tentatively<T>(sema: Sema, work: () => T): T | undefined {
   return failed ? undefined : result;
 }
 
-/** Bounds work that may lead to more of its kind. */
+/** Runs work one level deeper in instantiation, and enforces the limit on that depth. */
 export function deeper<T>(sema: Sema, span: Span, work: () => T): T {
   if (++sema.cppState.depth > DEEPEST_INSTANTIATION) {
     throw new InputError("limit", span, `templates are instantiated more than ${DEEPEST_INSTANTIATION} deep`);
   }
+  sema.extraNesting += NESTING_IN_INSTANCE;
   const result = work();
+  sema.extraNesting -= NESTING_IN_INSTANCE;
   sema.cppState.depth--;
   return result;
 }
 
-/** Makes a definition on demand. Its errors are the program's, and say what needed it. */
+/** Returns the notes that say what led to the current instantiation: the nearest steps, and the first. */
+export function instantiationTrail({ cppState }: Sema): Note[] {
+  const [first, ...later] = cppState.instantiating;
+  const shown = first ? [first, ...later.slice(-LONGEST_TRAIL)] : [];
+  return shown.reverse().map(({ span, what }) => ({ span, message: `${what()} is needed here` }));
+}
+
+/** Runs an instantiation. Its errors are reported even during a substitution, with notes that say what needed it. */
 export function instantiating<T>(sema: Sema, scope: Scope, span: Span, what: () => string, work: () => T): T {
   const { diagnostics, cppState } = sema;
-  const own = (sema.diagnostics = new Diagnostics());
+  const own = new Diagnostics();
+  sema.diagnostics = own;
   cppState.instantiating.push({ span, what });
-  const result = deeper(sema, span, () => apart(sema, scope, work));
+  const result = deeper(sema, span, () => sema.inFrame(new Frame(scope), work));
   for (const diagnostic of own.all) {
-    const trail = cppState.instantiating.map((step) => ({ span: step.span, message: `${step.what()} is needed here` }));
-    cppState.late.report({ ...diagnostic, notes: [...(diagnostic.notes ?? []), ...trail.slice(0, 4).reverse()] });
+    cppState.late.report({ ...diagnostic, notes: [...(diagnostic.notes ?? []), ...instantiationTrail(sema)] });
   }
   cppState.instantiating.pop();
   sema.diagnostics = diagnostics;
+  return result;
+}
+
+/**
+ * Runs work that analyses a default argument, and records the call's position for builtins such as `__builtin_LINE`.
+ */
+export function forCaller<T>(sema: Sema, span: Span, work: () => T): T {
+  const { frame } = sema;
+  const outer = frame.caller;
+  frame.caller ??= { span, name: sema.body?.symbol.qualifiedName ?? "" };
+  const result = work();
+  frame.caller = outer;
   return result;
 }

@@ -1,15 +1,16 @@
 /** Enumerations and their constants. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
 import * as types from "../../model/types.ts";
 import type { Enumeration, IntegerType, Type } from "../../model/types.ts";
-import { INTEGER_PAIRS } from "../expressions/arithmetic.ts";
-import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
+import { INTEGER_PAIRS } from "../expressions/arithmetic.ts";
 import { fullValue } from "../expressions/expressions.ts";
 import { declareName } from "../expressions/names.ts";
 import { lookUpTag, type ValueEntity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import { typeName } from "./declarators.ts";
 
 const defined = new WeakSet<Type>();
 
@@ -18,35 +19,44 @@ export function newEnumeration(enumeration: Enumeration, underlying = types.unsi
   return types.newType<IntegerType>({ kind: "integer", name, size, signed, rank, enumeration });
 }
 
-/** An enumeration's size is known only after its constants, by when it may have been qualified. */
+/**
+ * Sets an enumeration's underlying type. That is known only after its constants, so qualified variants may exist
+ * already, and they change too.
+ */
 export function setUnderlying(type: IntegerType, { name, size, signed, rank }: IntegerType): void {
   for (const variant of [type, ...(type.derived?.values() ?? [])]) {
     if (variant.unqualified === type) Object.assign(variant, { name, size, signed, rank });
   }
 }
 
-/** The first type from a rank on that holds all the values, as GCC chooses it. */
+/** Returns the first type of at least a given rank that holds all the values, as GCC chooses it. */
 export function typeHolding(values: readonly bigint[], leastRank: number): IntegerType {
   const signed = values.some((value) => value < 0n);
   const candidates = INTEGER_PAIRS.slice(leastRank).map((pair) => pair[signed ? 0 : 1]);
-  return candidates.find((type) => values.every((value) => wrapInteger(value, type) === value)) ?? candidates.at(-1)!;
+  return (
+    candidates.find((type) => values.every((value) => wrapInteger(value, type) === value)) ??
+    candidates[candidates.length - 1]
+  );
 }
 
 /** Declares the constants in the current scope. Each has the type that `typeFor` gives its value. */
 export function declareEnumerators(
   sema: Sema,
   { enumeration }: IntegerType,
-  body: SyntaxNode,
+  body: Syntax.EnumeratorList,
   typeFor: (value: bigint) => Type,
 ): ValueEntity[] {
   const enumerators: [string, bigint][] = [];
   if (enumeration) enumeration.enumerators = enumerators;
   let next: bigint | undefined = 0n;
   return body.children.map((node) => {
-    const name = node.field("name")!;
+    const name = node.field("name");
     const given = node.field("value");
     const value = given ? requireInteger(sema, fullValue(sema, given), "an enumerator's value") : next;
     next = value === undefined ? undefined : value + 1n;
+    const wanted = value === undefined ? undefined : typeFor(value);
+    if (value !== undefined && wanted?.kind === "integer" && wrapInteger(value, wanted) !== value)
+      sema.error("type", name, `${value} does not fit in ${quoted(wanted.name)}`);
     if (value !== undefined) enumerators.push([name.text, value]);
     const entity: ValueEntity = {
       kind: "value",
@@ -66,7 +76,7 @@ export function naturalType(value: bigint): IntegerType {
   return wrapInteger(value, types.intType) === value ? types.intType : typeHolding([value], types.intType.rank);
 }
 
-/** For an enumeration that states no type. */
+/** Chooses the underlying type of an enumeration that does not state one. */
 export function chooseUnderlying(
   sema: Sema,
   type: IntegerType,
@@ -82,25 +92,39 @@ export function chooseUnderlying(
   if (underlying.kind === "integer") setUnderlying(type, underlying);
 }
 
-export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
+/** The type after an enumeration's colon, if it has one. */
+export function statedUnderlying(sema: Sema, node: Syntax.EnumSpecifier): IntegerType | undefined {
+  const base = node.field("underlying");
+  const stated = base && typeName(sema, base).unqualified;
+  if (stated && stated.kind !== "integer" && stated.kind !== "unknown")
+    sema.error("type", base, `${quoted(stated)} is not an integer type`);
+  return stated?.kind === "integer" ? stated : undefined;
+}
+
+export function enumSpecifier(
+  sema: Sema,
+  node: Syntax.EnumSpecifier,
+  trailing: readonly Syntax.AttributeSpecifier[],
+): Type {
   const settled = sema.definedTypes.get(node.start);
   if (settled) return settled;
   const [name, body] = [node.field("name"), node.field("body")];
   const known = name && (body ? sema.scope.tags?.get(name.text) : lookUpTag(sema.scope, name.text));
-  if (known?.kind === "record")
-    sema.redeclared(name!, `${quoted(name!.text)} is the tag of ${quoted(known)}`, known.record.span);
+  if (name && known?.kind === "record")
+    sema.redeclared(name, `${quoted(name.text)} is the tag of ${quoted(known)}`, known.record.span);
   const reused = known?.kind === "integer" && !(body && defined.has(known));
-  if (known?.kind === "integer" && !reused)
-    sema.redeclared(name!, `${quoted(known)} is already defined`, known.enumeration!.span);
-  const type = reused ? known : newEnumeration({ name: name?.text, span: name ?? node, scoped: false });
+  if (name && known?.kind === "integer" && !reused)
+    sema.redeclared(name, `${quoted(known)} is already defined`, known.enumeration?.span);
+  const stated = statedUnderlying(sema, node);
+  const type = reused ? known : newEnumeration({ name: name?.text, span: name ?? node, scoped: false }, stated);
   if (name && !known) sema.scope.setTag(name.text, type);
   if (!body) return type;
 
   defined.add(type);
-  if (sema.misreadings) sema.definedTypes.set(node.start, type);
+  if (sema.frame.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
-  const constants = declareEnumerators(sema, type, body, naturalType);
-  chooseUnderlying(sema, type, constants, attributes);
+  const constants = declareEnumerators(sema, type, body, (value) => (stated ? type : naturalType(value)));
+  if (!stated) chooseUnderlying(sema, type, constants, attributes);
   for (const constant of constants) {
     if (constant.value.kind === "integer" && constant.value.type !== types.intType)
       constant.value = { ...constant.value, type };

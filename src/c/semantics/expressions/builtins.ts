@@ -1,37 +1,24 @@
 /** GCC's builtin functions. Most are expanded here into ordinary expressions and library calls. */
+import type { CpuTarget } from "../../../source/cpu-targets.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { convert, functionExpr, integerExpr, unknownExpr } from "../../model/build.ts";
-import type { BuiltinName, ComparisonOperator, Expr } from "../../model/expressions.ts";
-import { negateReal, roundRatio, type Real } from "../../model/reals.ts";
+import { addressOf, builtinExpr, convert, integerExpr, unknownExpr } from "../../model/build.ts";
+import { asWritten, type BuiltinName, type ComparisonOperator, type Expr } from "../../model/expressions.ts";
+import { nanWith, negateReal, roundRatio, type Real } from "../../model/reals.ts";
+import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { FloatType, Type } from "../../model/types.ts";
-import { commonType, promote } from "./arithmetic.ts";
-import { atomicBuiltin } from "./atomic-builtins.ts";
-import { callValue, describeArity } from "./calls.ts";
-import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
-import { useFunction } from "../cpp/declarations/usage.ts";
 import { constantValue, requireInteger } from "../constants/evaluate.ts";
-import { expression, rvalue } from "./expressions.ts";
-import { implicitFunction } from "../declarations/functions.ts";
-import { libraryType, PRECISIONS } from "./library.ts";
-import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
 import { quoted, type Sema } from "../sema.ts";
-
-export interface Builtin {
-  /** The least and the most arguments. */
-  readonly arity: readonly [number, number];
-  /** The arguments are prvalues, and none is unknown. */
-  expand(sema: Sema, given: Expr[], span: Span): Expr;
-}
-
-export function takes(least: number, expand: Builtin["expand"], most = least): Builtin {
-  return { arity: [least, most], expand };
-}
-
-export function builtinExpr(name: BuiltinName, type: Type, given: readonly Expr[], span: Span): Expr {
-  return { kind: "builtin", type, category: "prvalue", span, name, arguments: given };
-}
+import { commonRealType, promote } from "./arithmetic.ts";
+import { atomicBuiltin } from "./atomic-builtins.ts";
+import { takes, type Builtin } from "./builtin-definition.ts";
+import { callLibrary, describeArity } from "./calls.ts";
+import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
+import { expression, rvalue } from "./expressions.ts";
+import { libraryType, precisions } from "./library.ts";
+import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
+import { shuffledByConstants, shuffledByMask } from "./vectors.ts";
 
 const int = (value: number, span: Span): Expr => integerExpr(value, types.intType, span);
 const real = (value: Real, type: Type, span: Span): Expr => ({ kind: "float", type, category: "prvalue", span, value });
@@ -43,9 +30,11 @@ const not = (operand: Expr): Expr => ({
   operand,
 });
 
+/** Returns the address of the record in a `va_list`. */
 export function vaListOf(sema: Sema, expr: Expr): Expr {
-  const list = valueOf(sema, expr);
-  if (list.type.kind === "pointer" && list.type.target.unqualified === types.vaListTagType) return list;
+  const isRecord = expr.type.unqualified === sema.types.vaListRecord && expr.category === "lvalue";
+  const list = isRecord ? addressOf(expr) : valueOf(sema, expr);
+  if (list.type.kind === "pointer" && list.type.target.unqualified === sema.types.vaListRecord) return list;
   return sema.mistyped(list.span, `this must be a 'va_list', not ${quoted(list.type)}`, list);
 }
 
@@ -60,9 +49,12 @@ function onLists(name: BuiltinName, count: number): Builtin {
   return takes(count, (sema, given, span) => builtinExpr(name, types.voidType, lists(sema, given), span));
 }
 
-/** Tests of a floating value, each a `bool`. */
-function testsOf(sema: Sema, x: Expr): Record<"nan" | "infinite" | "finite" | "normal" | "zero" | "negative", Expr> {
-  const type = x.type as FloatType;
+/** Creates the tests that classify a floating value. Each is a `bool`. */
+function testsOf(
+  sema: Sema,
+  x: Expr,
+  type: FloatType,
+): Record<"nan" | "infinite" | "finite" | "normal" | "zero" | "negative", Expr> {
   const { span } = x;
   const is = (operator: ComparisonOperator, value: Real): Expr =>
     comparison(sema, operator, x, real(value, type, span), span);
@@ -83,10 +75,10 @@ function classifying(
   answer: (tests: ReturnType<typeof testsOf>, given: Expr[], span: Span) => Expr,
 ): Builtin {
   return takes(count, (sema, given, span) => {
-    const x = given.at(-1)!;
-    if (x.type.kind !== "float")
-      return sema.mistyped(x.span, `this must be a floating value, not ${quoted(x.type)}`, x);
-    return holding(x, (held) => convert(answer(testsOf(sema, held), given, span), types.intType));
+    const x = given[given.length - 1];
+    const { type } = x;
+    if (type.kind !== "float") return sema.mistyped(x.span, `this must be a floating value, not ${quoted(type)}`, x);
+    return holding(x, (held) => convert(answer(testsOf(sema, held, type), given, span), types.intType));
   });
 }
 
@@ -149,11 +141,15 @@ function plainBuiltins(): Record<string, Builtin> {
     expect: first(2, 2, types.longType),
     expect_with_probability: first(3, 3, types.longType),
     assume_aligned: first(2, 3, types.voidPointerType),
+    ia32_pause: takes(0, (_, __, span) => discarded(int(0, span))),
+    shuffle: takes(2, shuffledByMask, 3),
+    shufflevector: takes(3, shuffledByConstants, Infinity),
+    launder: takes(1, (_, [pointer]) => pointer),
     prefetch: takes(1, (_, [address]) => discarded(address), 3),
     complex: takes(2, (sema, [x, y], span) => {
       if (x.type.kind !== "float" || y.type.kind !== "float")
         return sema.mistyped(span, "both parts must be floating values", x, y);
-      const type = commonType(x.type, y.type) as FloatType;
+      const type = commonRealType(x.type, y.type);
       return {
         kind: "complex",
         type: types.complexOf(type),
@@ -195,7 +191,25 @@ const WIDTHS: Readonly<Record<string, readonly [types.IntegerType, types.Integer
   ll: [types.longLongType, types.unsignedLongLongType],
 };
 
+/**
+ * Defines `clzg`, `ctzg` or `popcountg`. These take any unsigned type, and the first two may also take the result
+ * for zero.
+ */
+function countingAnyWidth(name: "clz" | "ctz" | "popcount"): Builtin {
+  const expand: Builtin["expand"] = (sema, [value, ifZero], span) => {
+    if (value.type.kind !== "integer" || value.type.signed)
+      return sema.mistyped(value.span, "this must be an unsigned integer", value);
+    const count = (bits: Expr): Expr => convert(builtinExpr(name, bits.type, [bits], span), types.intType);
+    if (!ifZero) return count(value);
+    return holding(value, (bits) =>
+      choice(convert(bits, types.boolType), count(bits), convertImplicitly(sema, ifZero, types.intType), span),
+    );
+  };
+  return takes(1, expand, name === "popcount" ? 1 : 2);
+}
+
 function bitBuiltins(table: Record<string, Builtin>): void {
+  for (const name of ["clz", "ctz", "popcount"] as const) table[`${name}g`] = countingAnyWidth(name);
   for (const [suffix, [signed, unsigned]] of Object.entries(WIDTHS)) {
     const count = (name: BuiltinName, value: Expr, span: Span): Expr =>
       convert(builtinExpr(name, unsigned, [value], span), types.intType);
@@ -229,17 +243,34 @@ function bitBuiltins(table: Record<string, Builtin>): void {
   }
 }
 
-function floatBuiltins(table: Record<string, Builtin>): void {
+/** The payload is a string that holds an integer as C writes one, or nothing. */
+function nanBuiltin(sema: Sema, isQuiet: boolean, payload: Expr, type: FloatType, span: Span): Expr {
+  const literal = asWritten(payload);
+  const text = literal.kind === "string" ? literal.bytes : "";
+  const digits = /^(0x[\da-f]+|0[0-7]*|[1-9]\d*|)\0/i.exec(text)?.[1];
+  if (digits === undefined) {
+    sema.diagnostics.unsupported(payload.span, "a NaN's payload that is not a string literal of digits");
+    return unknownExpr(span);
+  }
+  return real(nanWith(isQuiet, BigInt(digits.replace(/^0(?=\d)/, "0o")), type), type, span);
+}
+
+function floatBuiltins(table: Record<string, Builtin>, own: TargetTypes): void {
   const named = {
     f16: types.halfType,
     f32: types.floatType,
     f64: types.doubleType,
     f32x: types.doubleType,
-    f64x: types.longDoubleType,
+    f64x: own.longDouble,
   };
-  for (const [suffix, type] of Object.entries({ ...PRECISIONS, ...named })) {
-    table[`huge_val${suffix}`] = table[`inf${suffix}`] = takes(0, (_, __, span) => real(Infinity, type, span));
-    table[`nan${suffix}`] = table[`nans${suffix}`] = takes(1, (_, __, span) => real(NaN, type, span));
+  for (const [suffix, type] of Object.entries({ ...precisions(own), ...named })) {
+    const infinity = takes(0, (_, __, span) => real(Infinity, type, span));
+    for (const name of ["huge_val", "inf"]) table[name + suffix] = infinity;
+    table[`nan${suffix}`] = takes(1, (sema, [payload], span) => nanBuiltin(sema, true, payload, type, span));
+    table[`nans${suffix}`] = takes(1, (sema, [payload], span) => nanBuiltin(sema, false, payload, type, span));
+    table[`powi${suffix}`] = takes(2, (sema, [x, power], span) =>
+      callLibrary(sema, `pow${suffix}`, [x, convertImplicitly(sema, power, types.intType)], span),
+    );
     table[`signbit${suffix}`] = takes(1, (sema, [x], span) =>
       convert(
         builtinExpr("signbit", types.boolType, [x.type.kind === "float" ? x : convertImplicitly(sema, x, type)], span),
@@ -254,18 +285,20 @@ function floatBuiltins(table: Record<string, Builtin>): void {
   }
 }
 
-let builtins: Record<string, Builtin> | undefined;
+const tables = new Map<CpuTarget, Record<string, Builtin>>();
 
-function builtinNamed(name: string): Builtin | undefined {
+function builtinNamed(sema: Sema, name: string): Builtin | undefined {
+  let builtins = tables.get(sema.target);
   if (!builtins) {
     builtins = plainBuiltins();
     bitBuiltins(builtins);
-    floatBuiltins(builtins);
+    floatBuiltins(builtins, sema.types);
+    tables.set(sema.target, builtins);
   }
   return Object.hasOwn(builtins, name) ? builtins[name] : undefined;
 }
 
-/** The builtins that do not evaluate all their arguments. */
+/** Expands the builtins that do not evaluate all their arguments. */
 function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
   const peek = (): Expr => sema.withoutEvaluating(() => rvalue(sema, nodes[0]));
   switch (`${name}/${nodes.length}`) {
@@ -292,21 +325,20 @@ function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], spa
   }
 }
 
-/** Undefined if the name is not that of a builtin. */
+/** Expands a call of a builtin. Returns undefined if the name is not a builtin's. */
 export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
   const [, family, name = ""] =
     /^__(builtin|atomic|sync)_(.*)/.exec(written) ?? (written === "alloca" ? ["", "builtin", written] : []);
   if (!family) return undefined;
   const lazy = family === "builtin" && lazyBuiltin(sema, name, nodes, span);
   if (lazy) return lazy;
-  const given = nodes.map((node) => rvalue(sema, node));
-  const builtin = family === "builtin" ? builtinNamed(name) : atomicBuiltin(written);
+  // The builtins for variable arguments change their lists, which are records on some targets.
+  const given = nodes.map((node) => (name.startsWith("va_") ? expression(sema, node) : rvalue(sema, node)));
+  const builtin = family === "builtin" ? builtinNamed(sema, name) : atomicBuiltin(written);
   if (!builtin) {
-    const type = family === "builtin" && libraryType(name);
-    if (!type) return sema.unsupported(span, quoted(written), ...given);
-    const symbol = implicitFunction(sema, name, type, span);
-    useFunction(sema, symbol, span);
-    return callValue(sema, functionExpr(symbol, span), given, span);
+    return family === "builtin" && libraryType(name, sema.types)
+      ? callLibrary(sema, name, given, span)
+      : sema.unsupported(span, quoted(written), ...given);
   }
   const [least, most] = builtin.arity;
   if (given.length < least || given.length > most) {

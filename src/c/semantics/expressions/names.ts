@@ -1,9 +1,9 @@
-/** What a name means where a value or a type is expected. */
+/** Declares names, and resolves a name where a value or a type is expected. */
 import { suggestion } from "../../../source/spelling.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { functionExpr, unknownExpr, variableExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import { charType, unknownType, type Type } from "../../model/types.ts";
+import { unknownType, type Type } from "../../model/types.ts";
 import { HINTS } from "../../syntax/hints.ts";
 import { stringExpr } from "./expressions.ts";
 import { misread } from "../readings.ts";
@@ -30,7 +30,7 @@ function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
   switch (entity.kind) {
     case "variable":
     case "function":
-      if (!sema.unevaluated) entity.used = true;
+      if (!sema.frame.unevaluated) entity.used = true;
       return entity.kind === "variable" ? variableExpr(entity, span) : functionExpr(entity, span);
     case "value":
       return { ...entity.value, span };
@@ -42,10 +42,10 @@ function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
   }
 }
 
-/** `__func__` and its like. */
+/** Returns the string that `__func__` or one of its GNU variants stands for. */
 export function functionNameExpression(sema: Sema, span: Span): Expr | undefined {
   return FUNCTION_NAMES.has(spanText(span))
-    ? stringExpr(sema, sema.body?.symbol.name ?? "", charType, span)
+    ? stringExpr(sema, sema.body?.symbol.name ?? "", sema.types.char, span)
     : undefined;
 }
 
@@ -57,7 +57,7 @@ export function nameExpression(sema: Sema, span: Span): Expr {
   if (own) return own;
   reportUndeclared(sema, name, span);
   // One report is enough for each name in a function.
-  if (sema.body && !sema.incomplete && !sema.misreadings?.length)
+  if (sema.body && !sema.incomplete && !sema.frame.misreadings?.length)
     sema.scope.set(name, { kind: "value", value: unknownExpr(span), span: undefined });
   return unknownExpr(span);
 }
@@ -71,7 +71,7 @@ export function namedType(sema: Sema, span: Span): Type {
   return unknownType;
 }
 
-/** Enters a name that may be declared only once in its scope. */
+/** Declares a name that may be declared only once in its scope. */
 export function declareName(sema: Sema, name: string, entity: Entity, span: Span): void {
   const earlier = sema.scope.own(name);
   const hidesTag = sema.cpp && earlier?.kind === "type" && entity.kind !== "type" && sema.scope.tags?.has(name);

@@ -9,10 +9,8 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { defineAutomatic } from "../cpp/declarations/initializers.ts";
-import { classOf } from "../cpp/entities.ts";
-import { forEachElement, initializeAt, spread } from "../cpp/expressions/temporaries.ts";
 import { truthOf, valueOf } from "../expressions/conversions.ts";
+import { forEachElement, initializeAt, spread } from "../expressions/objects.ts";
 import {
   arithmetic,
   assignment,
@@ -27,7 +25,10 @@ import { expressionStatement } from "../statements/statements.ts";
 
 const NAME = /^[\w$]+$/;
 
-/** C's operator for each, and the value that it leaves any other unchanged by. `max` and `min` are comparisons. */
+/**
+ * Gives C's operator and the identity value of each reduction. `max` and `min` are absent, since they use
+ * comparisons.
+ */
 const OPERATORS: Readonly<Partial<Record<ReductionOperator, readonly [operator: string, identity: number]>>> = {
   ...{ add: ["+", 0], mul: ["*", 1], iand: ["&", -1], ior: ["|", 0], xor: ["^", 0] },
   ...{ land: ["&&", 1], lor: ["||", 0] },
@@ -89,11 +90,10 @@ export class Copies {
   private copy(name: string, original: Expr, keepsValue: boolean, span: Span): void {
     const { sema } = this;
     const { type } = original;
-    const info = sema.cpp ? classOf(types.innermostElement(type)) : undefined;
-    if (info && (type.kind !== "array" || !keepsValue)) {
-      const initializer = keepsValue ? ({ style: "parentheses", operands: [original] } as const) : undefined;
-      defineAutomatic(sema, this.newVariable(name, type, span), () => initializer, this.before);
-    } else if (info?.nontrivial.has("copy") || info?.nontrivial.has("destructor")) {
+    const element = types.innermostElement(type);
+    if (sema.cpp && element.kind === "record" && (type.kind !== "array" || !keepsValue)) {
+      sema.cpp.defineCopy(sema, this.newVariable(name, type, span), keepsValue ? original : undefined, this.before);
+    } else if (sema.cpp?.needsCodeToCopy(element)) {
       sema.unsupported(span, `a first private copy of ${quoted(name)}, an array of objects,`);
     } else if (type.kind !== "array" || !keepsValue) {
       this.declare(name, type, span, keepsValue ? valueOf(sema, original) : undefined);
@@ -106,7 +106,7 @@ export class Copies {
     }
   }
 
-  /** `target = target op other`. */
+  /** Creates `target = target op other`. */
   private combine(operator: ReductionOperator, target: Expr, other: Expr): Expr {
     const { sema } = this;
     const { span } = target;
@@ -118,7 +118,10 @@ export class Copies {
     return assignment(sema, "=", target, value, span);
   }
 
-  /** The elements themselves serve as the copy, while their first values are kept aside. */
+  /**
+   * Reduces an array or a section without a copy. The original values are saved, the elements are set to the
+   * identity, and the saved values are combined with them afterwards.
+   */
   private reduceInPlace(operator: ReductionOperator, original: Expr, span: Span): void {
     const { sema } = this;
     const isSection = original.kind === "section";

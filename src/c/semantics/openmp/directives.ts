@@ -3,15 +3,15 @@ import { endedBy, parseOpenMp, type OpenMpDirective } from "../../../openmp/pars
 import * as sharing from "../../../openmp/sharing.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { variableExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
-import { parseAs } from "../../syntax/reader.ts";
+import type * as Syntax from "../../syntax/nodes.ts";
 import { directiveSyntax } from "../acc/directives.ts";
 import { requireInteger } from "../constants/evaluate.ts";
-import { callRuntime } from "../cpp/expressions/calls.ts";
-import { variableValue } from "../cpp/expressions/names.ts";
+import { callRuntime } from "../expressions/calls.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import { fullExpression } from "../expressions/expressions.ts";
 import { lookUp, Scope } from "../scope.ts";
@@ -21,12 +21,12 @@ import { Copies } from "./copies.ts";
 
 const SENTINEL = "#pragma omp";
 
-export function isOpenMp({ text }: SyntaxNode): boolean {
+export function isOpenMp({ text }: Syntax.Pragma): boolean {
   return text.startsWith(SENTINEL);
 }
 
 function operand(sema: Sema, span: Span): Expr | undefined {
-  const node = parseAs(sema.context.parser, span, "expression");
+  const node = sema.reader.piece(span, "expression");
   if (!node) sema.error("syntax", span, `${quoted(spanText(span))} is not an expression`);
   return node && fullExpression(sema, node);
 }
@@ -46,7 +46,7 @@ function declare(sema: Sema, { names: [name], listed, span }: OpenMpDirective): 
 }
 
 /** Acts on a declarative directive, and returns a construct. */
-function readConstruct(sema: Sema, node: SyntaxNode): OpenMpDirective | undefined {
+function readConstruct(sema: Sema, node: Syntax.Pragma): OpenMpDirective | undefined {
   const { openMp, context, diagnostics } = sema;
   const span = { source: node.source, start: node.start + SENTINEL.length, end: node.end };
   const start = endedBy(span, directiveSyntax) === "declare_target" ? openMp.targetStarts.pop() : undefined;
@@ -58,7 +58,7 @@ function readConstruct(sema: Sema, node: SyntaxNode): OpenMpDirective | undefine
   return undefined;
 }
 
-export function openMpDeclaration(sema: Sema, node: SyntaxNode): void {
+export function openMpDeclaration(sema: Sema, node: Syntax.Pragma): void {
   const construct = readConstruct(sema, node);
   if (construct) sema.error("misplaced-directive", construct.span, "an OpenMP construct must be inside a function");
 }
@@ -79,7 +79,7 @@ function isSharedAround(sema: Sema, variable: Variable): boolean {
   return false;
 }
 
-/** The names of the counters of a directive's loops, where the loops do not declare them. */
+/** Returns the names of the counters of a directive's loops, where the loops do not declare them. */
 function counterNames(sema: Sema, directive: OpenMpDirective, statement: SyntaxNode): string[] {
   if (directive.form !== "loop") return [];
   const depths = directive.depths.map((span) => {
@@ -90,7 +90,7 @@ function counterNames(sema: Sema, directive: OpenMpDirective, statement: SyntaxN
   return loops.flatMap(({ first }) => /^([\w$]+)\s*=/.exec(first?.text ?? "")?.[1] ?? []);
 }
 
-/** For each variable that the statements name and that no clause gives a copy. `statement` is the last of them. */
+/** Adds the implicit copies of the variables that a construct's statement names and that no clause gives a copy. */
 function addImplicitCopies(sema: Sema, directive: OpenMpDirective, statement: SyntaxNode, copies: Copies): void {
   const { span } = directive;
   const listed = new Map(sharing.byPrecedence(directive).map((item) => [spanText(item.span), item.sharing]));
@@ -110,7 +110,12 @@ function addImplicitCopies(sema: Sema, directive: OpenMpDirective, statement: Sy
       sharedAround: isSharedAround(sema, variable),
     });
     if (counters.includes(name)) copy = listed.has(name) || sharing.keepsCounters(directive) ? undefined : "private";
-    if (copy) copies.add({ span, sharing: copy }, name, variableValue(sema, variable, span));
+    if (copy)
+      copies.add(
+        { span, sharing: copy },
+        name,
+        sema.cpp?.variableValue(sema, variable, span) ?? variableExpr(Object.assign(variable, { used: true }), span),
+      );
   }
 }
 
@@ -119,7 +124,7 @@ function runtimeCall(sema: Sema, name: string, span: Span): Stmt {
   return expressionStatement(callRuntime(sema, name, types.voidType, [], span));
 }
 
-export function openMpStatement(sema: Sema, node: SyntaxNode, items: Items, out: Stmt[]): void {
+export function openMpStatement(sema: Sema, node: Syntax.Pragma, items: Items, out: Stmt[]): void {
   const directive = readConstruct(sema, node);
   if (!directive) return;
   const { span } = directive;
@@ -130,9 +135,9 @@ export function openMpStatement(sema: Sema, node: SyntaxNode, items: Items, out:
 
   const copies = new Copies(sema, new Scope("block", sema.scope));
   for (const item of sharing.listedCopies(directive)) {
-    sema.inClause = true;
+    sema.frame.inClause = true;
     const original = operand(sema, item.span);
-    sema.inClause = false;
+    sema.frame.inClause = false;
     if (original) copies.add(item, spanText(item.span), original);
   }
   addImplicitCopies(sema, directive, items.nodes[at], copies);

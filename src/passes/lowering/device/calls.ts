@@ -1,4 +1,4 @@
-/** Finds the calls in device code of functions that only the host has. */
+/** Finds the calls in device code of functions that only the host has. The IR stays as it is. */
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -17,7 +17,8 @@ export const checkDeviceCalls = definePass("acc-check-device-calls", {
   description: "It also reports inline assembly.",
   run(module, { diagnostics }) {
     for (const { span, why } of hostCallsIn(module)) diagnostics.error("no-device-version", span, why);
-    // The host's version of the code has the same text, so it is for x86-64. Empty text is only a barrier to the optimizer.
+    // The host's version of the code has the same text, so the assembly is the host's. Empty text is only a barrier to
+    // the optimizer.
     for (const assembly of findDeviceModule(module)?.collect(llvm.InlineAsmOp) ?? []) {
       if (assembly.fields.asm_string.trim() !== "")
         diagnostics.error("no-device-version", spanOf(assembly), "a GPU cannot run the host's inline assembly");
@@ -31,7 +32,10 @@ export interface HostCall {
   readonly why: string;
 }
 
-/** The calls in the device module of functions that devices lack. Of several at one place, it gives the first. */
+/**
+ * Returns the device module's calls of functions that devices lack. Of several calls at one location, it returns the
+ * first.
+ */
 export function hostCallsIn(module: Operation): HostCall[] {
   const device = findDeviceModule(module);
   if (!device) return [];
@@ -61,9 +65,10 @@ export function isRoutineElsewhere(name: string, symbols: ReadonlyMap<string, Op
 
 function whyAbsent(name: string): string {
   const library = libraryFunction(name);
-  if (library?.throws === "always") return "this may throw an exception, which device code cannot do";
-  if (library?.runtime === "fortran")
-    return `this needs Fortran's runtime library (${name}), which device code does not have`;
+  if (library?.runtime === "fortran" || library?.runtime === "c++") {
+    const language = library.runtime === "c++" ? "C++" : "Fortran";
+    return `this needs ${language}'s runtime library (${name}), which device code does not have`;
+  }
   if (library) return `'${sourceName(name)}' is a library procedure that GPUs do not have`;
   return `'${sourceName(name)}' has no device version; give it a 'routine' directive here and where it is defined`;
 }

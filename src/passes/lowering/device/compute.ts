@@ -1,12 +1,22 @@
-/** Turns compute constructs into the data that they need, and isolated regions of scheduled loops. */
+/**
+ * Turns each compute construct into an environment that holds its data, and an isolated region of scheduled loops for
+ * each kernel.
+ *
+ *     acc.parallel dataOperands(%d) {            acc.kernel_environment dataOperands(%d) {
+ *       acc.loop gang control(%i) {       ->       %w = acc.par_width {block_x}
+ *         store %d[%i]                             acc.compute_region launch(%w) ins(%a = %d) {
+ *       }                                            scf.parallel (%i) {acc.par_dims = [block_x]} { store %a[%i] }
+ *     }                                            }
+ *                                                }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { ComputeOp, DeviceType, ParDim } from "../../../dialects/acc/index.ts";
+import type { ComputeOp, ParDim } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { symbolsOf, tableOf } from "../../../ir/module.ts";
+import { spanOf, symbolsOf, tableOf } from "../../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../../ir/operation.ts";
 import { index, MemRefType } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
@@ -14,7 +24,7 @@ import { isDefinedWithin } from "../../analysis/accesses.ts";
 import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
 import { addressedSymbol, usesFromOutside } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
-import { appendOperands, inlineRegion } from "../../rewrite.ts";
+import { appendOperands, functionsIn, inlineRegion } from "../../rewrite.ts";
 import { ASYNC_SYNC } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
 import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
@@ -41,17 +51,21 @@ export const computeLowering = definePass("acc-compute-lowering", {
     "Turns each compute construct into an `acc.kernel_environment` that holds an `acc.compute_region` for each kernel.",
   description: `There and in device routines, a loop becomes an \`scf.parallel\` with its \`acc.par_dims\`, or \`scf.for\` loops. Recipes
 are materialised first. As upstream does, it follows the clauses alone: an \`auto\` loop becomes an \`scf.for\`, and a launch has only the
-sizes that are stated. A loop that has a level for the device loses its default ones. After \`acc-loop-schedule\`, it follows that pass's decisions, which our later passes need.
+sizes that are stated. A loop that has a level for the device loses its default ones, and a construct its default sizes. After \`acc-loop-schedule\`, it follows that pass's decisions, which our later passes need.
 A local variable that the threads of a gang or worker must share becomes an \`acc.privatize\` and an \`acc.private_local\`.`,
   options: {
     "device-type": deviceTypeOption,
     schedule: { summary: "run `acc-loop-schedule` first, if it has not run", initial: false },
   },
-  run(module, { options, diagnostics }) {
-    const device = options["device-type"] as DeviceType;
-    const isScheduled = module.collect(acc.LoopOp).some(({ attributes }) => attributes?.has(acc.PAR_DIMS));
+  local: true,
+  run(root, { options, diagnostics }) {
+    const device = options["device-type"];
+    const module = tableOf(root);
+    const isScheduled = root.collect(acc.LoopOp).some(({ attributes }) => attributes?.has(acc.PAR_DIMS));
     if (!options.schedule && !isScheduled)
-      return lowerAsWritten(module, new Levels(device, symbolsOf(module)), diagnostics);
+      return lowerAsWritten(root, new Levels(device, symbolsOf(module)), diagnostics);
+    if (root !== module)
+      return diagnostics.unsupported(spanOf(root), "lowering scheduled loops one function at a time");
     const code = [...computeConstructs(module), ...deviceRoutines(module)];
     if (code.some((each) => each.collect(acc.LoopOp).some(({ attributes }) => !attributes?.has(acc.PAR_DIMS)))) {
       schedule(module, device, diagnostics);
@@ -73,14 +87,15 @@ A local variable that the threads of a gang or worker must share becomes an \`ac
   },
 });
 
-function lowerAsWritten(module: Operation, levels: Levels, diagnostics: Diagnostics): void {
-  noteStatedLevels(module, levels);
-  materializeRecipes(constructsIn(module), levels.symbols, diagnostics);
-  const launches = computeConstructs(module).map((construct) => ({
+function lowerAsWritten(root: Operation, levels: Levels, diagnostics: Diagnostics): void {
+  const module = tableOf(root);
+  noteStatedLevels(root, levels);
+  materializeRecipes(constructsIn(root), levels.symbols, diagnostics);
+  const launches = computeConstructs(root).map((construct) => ({
     construct,
     widths: writtenWidths(construct, levels),
   }));
-  lowerLoopsAsWritten(module, levels);
+  lowerLoopsAsWritten(root, levels);
   const host = kernelHostOf(module);
   for (const { construct, widths } of launches) {
     const builder = Builder.before(construct);
@@ -89,11 +104,15 @@ function lowerAsWritten(module: Operation, levels: Levels, diagnostics: Diagnost
     shareLocals(makeRegion(builder, construct, construct, sizes), host);
     construct.erase();
   }
-  for (const routine of deviceRoutines(module)) shareLocals(routine, host);
-  eraseUnusedRecipes(module);
+  for (const routine of functionsIn(root))
+    if (acc.isSpecializedRoutine(routine) && routine.body) shareLocals(routine, host);
+  if (root === module) eraseUnusedRecipes(module);
 }
 
-/** It has the construct's data, and the queues that apply on the device. The builder is left inside it. */
+/**
+ * Creates an environment with the construct's data and the queues that apply on the device, and leaves the builder
+ * inside it.
+ */
 function openEnvironment(builder: Builder, { fields }: ComputeOp, levels: Levels): Operation {
   const [async, wait] = [acc.perDevice.async, acc.perDevice.wait].map((clause) =>
     clause.write(clause.readFor(fields, levels.device).map((group) => ({ ...group, device: "none" }))),
@@ -108,7 +127,7 @@ function openEnvironment(builder: Builder, { fields }: ComputeOp, levels: Levels
 }
 
 function lowerLoops(code: Operation, levels: Levels): void {
-  code.walk((op) => void (op.definition === acc.entryOps.cache && op.replaceWith([op.operands[0]])));
+  for (const cache of code.collect(acc.entryOps.cache)) cache.replaceWith([cache.fields.var]);
   for (const loop of code.collect(acc.LoopOp).reverse()) {
     if (dimsOf(loop).length === 0) toSequential(loop);
     else toParallel(loop, levels.collapsedOf(loop)).attributes = loop.attributes;
@@ -158,7 +177,7 @@ function moveCode(from: Operation, builder: Builder): void {
   inlineRegion(holder);
 }
 
-/** The dimensions that a kernel is launched in, each with its size unless that is left to the device. */
+/** Returns the dimensions that a kernel is launched in, each with its size unless that is left to the device. */
 function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): Width[] {
   if (construct.is(acc.SerialOp)) return [];
   const sizes = new Map<ParDim, Value | undefined>();
@@ -169,14 +188,17 @@ function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): Wid
   const gangs = statedSizes(construct, "num_gangs", levels);
   // A `parallel` construct runs in as many gangs as it asks for, whether or not they share any loop.
   if (gangs.length > 0 && (construct.is(acc.ParallelOp) || sizes.has(GANG_DIMS[0]))) {
-    GANG_DIMS.forEach((dim, at) => (gangs.at(at) ? sizes.set(dim, gangs[at]) : sizes.delete(dim)));
+    for (const [at, dim] of GANG_DIMS.entries()) {
+      if (at < gangs.length) sizes.set(dim, gangs[at]);
+      else sizes.delete(dim);
+    }
   }
   if (sizes.has(WORKER)) sizes.set(WORKER, sizes.get(WORKER) ?? statedSizes(construct, "num_workers", levels)[0]);
   if (sizes.has(VECTOR)) sizes.set(VECTOR, sizes.get(VECTOR) ?? statedSizes(construct, "vector_length", levels)[0]);
   return [...GANG_DIMS, WORKER, VECTOR].filter((dim) => sizes.has(dim)).map((dim) => [dim, sizes.get(dim)]);
 }
 
-/** Makes all that a region takes from outside an argument, or computes it again inside. */
+/** Isolates a region: each value that it uses from outside becomes an argument, or is recomputed inside. */
 function isolate(region: Operation): void {
   const start = Builder.atStart(region.body, region.location);
   for (const [value, uses] of usesFromOutside(region)) {

@@ -1,4 +1,9 @@
-/** Gives a compute construct a host version, for when it is not to run on the device. */
+/**
+ * Gives a compute construct a host version, which runs when the construct is not to be offloaded.
+ *
+ *     acc.parallel if(%c) { <body> }      ->      scf.if %c { acc.parallel { <body> } }
+ *                                                 else { <body, as plain host code> }
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp } from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
@@ -35,16 +40,14 @@ export const ifClauseLowering = definePass("acc-if-clause-lowering", {
       construct.untyped.set({ ifCond: undefined, selfCond: undefined, selfAttr: false });
       const builder = Builder.before(construct);
       const ops = withDataOps(construct);
-      let hostVersion!: Operation;
-      const onHost = (): void => {
-        hostVersion = builder.create(scf.ExecuteRegionOp, {}, []);
-        builder.fill(hostVersion.regions[0], [], () => {
-          const cloner = new Cloner();
-          for (const op of ops) builder.insert(cloner.op(op));
-          builder.create(scf.YieldOp, {});
-        });
-      };
-      scf.buildIf(builder, condition, () => ops.forEach((op) => builder.insert(op)), onHost);
+      const hostVersion = builder.create(scf.ExecuteRegionOp, {}, []);
+      builder.fill(hostVersion.regions[0], [], () => {
+        const cloner = new Cloner();
+        for (const op of ops) builder.insert(cloner.op(op));
+        builder.create(scf.YieldOp, {});
+      });
+      const onDevice = (): void => ops.forEach((op) => builder.insert(op));
+      scf.buildIf(builder, condition, onDevice, () => builder.insert(hostVersion));
       makeHostCode(hostVersion, symbols, diagnostics);
       inlineRegion(hostVersion);
     }
@@ -58,14 +61,14 @@ function offloadCondition(construct: ComputeOp, runtime: Runtime | undefined): V
   const conditions = [
     ifCond,
     selfAttr ? arith.boolConstant(builder, false) : selfCond && not(selfCond),
-    runtime && new Integers(builder).compare("ne", runtime.call(builder, "__acc_offloading", [])!, 0),
+    runtime && new Integers(builder).compare("ne", runtime.call(builder, "__acc_offloading", []), 0),
   ].filter((each) => each !== undefined);
   return conditions.length === 0
     ? undefined
     : conditions.reduce((lhs, rhs) => builder.value(arith.AndIOp, { lhs, rhs }));
 }
 
-/** The construct, between the entry and exit ops that are its alone. */
+/** Returns the construct, between the entry and exit ops that belong to it alone. */
 function withDataOps(construct: ComputeOp): Operation[] {
   const { dataClauseOperands, privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
   const entries = entriesOf([...dataClauseOperands, ...privateOperands, ...firstprivateOperands, ...reductionOperands]);
@@ -73,6 +76,10 @@ function withDataOps(construct: ComputeOp): Operation[] {
   const isPart = (user: Operation): boolean =>
     construct.contains(user) || acc.isExitOp(user) || results.has(user.results[0]);
   const own = entries.filter(({ result }) => result.users.every(isPart));
-  const exits = own.flatMap(({ result }) => result.users.filter(acc.isExitOp));
+  const unordered = new Set<Operation>(own.flatMap(({ result }) => result.users.filter(acc.isExitOp)));
+  // The exit ops keep their order, which decides the one that drops the last reference to the data.
+  const exits: Operation[] = [];
+  for (let op = construct.next; op && unordered.size > 0; op = op.next) if (unordered.delete(op)) exits.push(op);
+  exits.push(...unordered);
   return [...new Set(own), construct, ...exits];
 }

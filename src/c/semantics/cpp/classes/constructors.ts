@@ -1,45 +1,33 @@
 /** Initializes and destroys an object's bases and members, in the order that the language fixes (C++17 15.6.2). */
+import { known } from "../../../../source/invariant.ts";
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, dereference, integerExpr } from "../../../model/build.ts";
+import { addressOf, convert, dereference, integerExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
+import type * as Cpp from "../../../syntax/cpp-nodes.ts";
+import { childOfKind } from "../../../syntax/kinds.ts";
+import type * as Syntax from "../../../syntax/nodes.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
+import { fully, initializeAt } from "../../expressions/objects.ts";
 import { sequence } from "../../expressions/operators.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { expressionStatement } from "../../statements/statements.ts";
 import { readInitializer } from "../declarations/initializers.ts";
-import { defaultMemberValue } from "../overloading/aggregates.ts";
-import { displaced } from "../expressions/casts.ts";
-import { VIRTUAL_POINTER } from "./class-layout.ts";
-import { classOf, type ClassInfo } from "../entities.ts";
-import { constructorCalls, copyOf, initializeObject } from "../overloading/initialization.ts";
-import { mayHaveMore, resolveName } from "../lookup.ts";
+import { decltypeOf } from "../declarations/specifiers.ts";
+import { mayHaveMore } from "../scopes.ts";
+import { displaced } from "./bases.ts";
+import { classOf, classOfObject, type ClassInfo } from "../entities.ts";
+import { resolveName, type Resolved } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
-import { destroy, fully, initializeAt, temporary } from "../expressions/temporaries.ts";
-import { hasVirtualBases, Plan } from "./tables.ts";
+import { destroy, temporary } from "../expressions/temporaries.ts";
+import { ownFields } from "./members.ts";
+import { asBaseCall, Plan } from "./plan.ts";
 import { pureMethod } from "./virtuals.ts";
-
-/** The members of a class, in order, without its bases, padding and virtual table pointer. */
-export function ownFields({ type }: ClassInfo): Field[] {
-  return type.record.fields.filter(
-    (field) => !field.base && field.name !== VIRTUAL_POINTER && !(field.bits && field.name === undefined),
-  );
-}
-
-/** Splits what constructs an object that has virtual bases, so that the caller can say which table it gets. */
-function unannounced(sema: Sema, target: Expr, value: Expr): { call: Expr; zeroFirst: boolean } {
-  const built =
-    value.kind === "construct" && constructorCalls.has(value.self) ? value : copyOf(sema, temporary(sema, value));
-  if (built.kind !== "construct") return { call: built, zeroFirst: false };
-  const { call, zeroFirst } = constructorCalls.get(built.self)!;
-  return { call: initializeAt(target, { ...built, body: call }), zeroFirst };
-}
 
 function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, value: Expr): Expr {
   const { type, offset } = field;
@@ -49,28 +37,54 @@ function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, val
       value,
     );
   // An empty base shares its address, so only a constructor may be given it.
-  if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
-  const target = selectField(object, field);
-  if (!field.base || !hasVirtualBases(type) || value.kind === "unknown") return initializeAt(target, value);
-  const { call, zeroFirst } = unannounced(sema, target, value);
-  return zeroFirst
-    ? sequence(initializeAt(target, zeroOf(type, value.span)), plan.announcing(field, call))
-    : plan.announcing(field, call);
+  if (field.base && classOfObject(field).dataSize === 0 && value.kind !== "construct") return discarded(value);
+  return initializeAt(
+    selectField(object, field),
+    plan.forBase(field, asConstruction(sema, field.base === true, field.base ? zeroingOnlyData(value) : value)),
+  );
+}
+
+/**
+ * Limits the zeroing that value-initialization does before it constructs a base. The bytes beyond the base's data may
+ * belong to a virtual base.
+ */
+function zeroingOnlyData(value: Expr): Expr {
+  if (value.kind !== "construct" || value.body.kind !== "comma" || value.body.left.kind !== "initialize") return value;
+  const info = classOf(value.type);
+  if (!info || info.dataSize === info.type.record.size || value.body.left.value.kind !== "aggregate") return value;
+  const bytes = types.arrayOf(types.unsignedCharType, info.dataSize);
+  const left = initializeAt(dereference(convert(value.self, types.pointerTo(bytes))), zeroOf(bytes, value.span));
+  return { ...value, body: { ...value.body, left } };
+}
+
+/**
+ * A function that returns a class with virtual bases builds a complete object, so this copies a base from that result.
+ */
+function asConstruction(sema: Sema, isBase: boolean, value: Expr): Expr {
+  const needsCopy = isBase && value.kind !== "construct" && classOf(value.type)?.scope.sharesBases;
+  return needsCopy ? sema.cppRecursion.copyOf(sema, temporary(sema, value)) : value;
 }
 
 function destroyField(sema: Sema, plan: Plan, object: Expr, field: Field): Expr | undefined {
   const call = types.isReference(field.type) ? undefined : destroy(sema, selectField(object, field));
-  return call && plan.onPart(field, plan.announcing(field, call));
+  return call && plan.onPart(field, plan.forBase(field, call));
 }
 
-/** In order of construction. An abstract class is never whole, so it leaves its virtual bases alone. */
+/**
+ * Returns the bases in order of construction. An abstract class is never a complete object, so it skips its virtual
+ * bases.
+ */
 function basesInOrder(info: ClassInfo): Field[] {
   return [...(pureMethod(info) ? [] : info.virtualBases), ...info.bases.filter(({ virtual }) => !virtual)];
 }
 
-/** The value that a subobject is given, or undefined if it gets its default. */
+/** Returns the initializer of a subobject, or undefined if the subobject gets its default. */
 type Provider = (field: Field) => Expr | undefined;
 
+/**
+ * Initializes fields in order, each followed by a guard that destroys it if a later one throws. `variant` says that
+ * they are the members of a union, of which at most one is initialized.
+ */
 function initializeFields(
   sema: Sema,
   plan: Plan,
@@ -79,22 +93,26 @@ function initializeFields(
   provide: Provider,
   variant: boolean,
 ): Stmt[] {
-  const info = classOf(object.type)!;
+  const info = classOfObject(object);
   const statements: Stmt[] = [];
   const settled = (field: Field, useDefault: boolean): boolean => {
     // A default member initializer has no bearing on whether a constructor is deleted, which is all that is asked here.
-    if (sema.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field)) return true;
+    if (sema.frame.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field))
+      return true;
     const made = fully(sema, () => {
-      const given = provide(field) ?? (useDefault ? defaultMemberValue(sema, info, field, object) : undefined);
+      const given =
+        provide(field) ?? (useDefault ? sema.cppRecursion.defaultMemberValue(sema, info, field, object) : undefined);
       const anonymous = field.name === undefined && !field.base;
       const value =
         given ??
-        (variant || anonymous ? undefined : initializeObject(sema, field.type, undefined, field.span ?? object.span));
+        (variant || anonymous
+          ? undefined
+          : sema.cppRecursion.initializeObject(sema, field.type, undefined, field.span ?? object.span));
       return value && initializeField(sema, plan, object, field, value);
     });
     if (made) statements.push(expressionStatement(plan.onPart(field, made)));
     else if (field.name === undefined && !field.base) {
-      const inner = classOf(field.type)!;
+      const inner = classOfObject(field);
       const nested = initializeFields(
         sema,
         plan,
@@ -103,12 +121,11 @@ function initializeFields(
         provide,
         inner.type.record.tag === "union",
       );
-      return (statements.push(...nested), nested.length > 0);
+      statements.push(...nested);
+      return nested.length > 0;
     }
     const cleanup = variant ? undefined : destroyField(sema, plan, object, field);
     if (cleanup) statements.push({ kind: "guard", span: object.span, cleanup });
-    // The primary base has put its own table in place of the one that finds the virtual bases.
-    if (field.base && field.offset === 0 && info.virtualBases.length > 0) statements.push(...plan.setPointers(1));
     return made !== undefined;
   };
   if (!variant) fields.forEach((field) => settled(field, true));
@@ -117,25 +134,28 @@ function initializeFields(
 }
 
 export function initializeSubobjects(sema: Sema, object: Expr, provide: Provider): Stmt[] {
-  const info = classOf(object.type)!;
-  const first: Stmt[] = [];
-  const plan = new Plan(sema, object, first);
+  const info = classOfObject(object);
+  const plan = new Plan(sema, object);
   return [
-    ...first,
     ...initializeFields(sema, plan, object, basesInOrder(info), provide, false),
     ...plan.setPointers(),
     ...initializeFields(sema, plan, object, ownFields(info), provide, info.type.record.tag === "union"),
   ];
 }
 
-/** From the list after a constructor's colon. */
-export function writtenInitializers(sema: Sema, object: Expr, definition: SyntaxNode): Stmt[] {
-  const info = classOf(object.type)!;
-  const written = new Map<string | types.Type, { node: SyntaxNode; scope: Scope }>();
-  const note = (node: SyntaxNode): void => {
-    const name = node.field("name")!;
+/**
+ * Initializes an object's subobjects from the member initializer list of a constructor, or delegates to another
+ * constructor.
+ */
+export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax.Node): Stmt[] {
+  const info = classOfObject(object);
+  const written = new Map<string | types.Type, { node: Syntax.Node; scope: Scope }>();
+  const note = (node: Cpp.MemberInitializer): void => {
+    const name = node.field("name");
     const member = name.kind === "identifier" ? lookUpIn(info.scope, name.text) : undefined;
-    const resolved = member?.kind === "field" ? member : resolveName(sema, name);
+    const named = (): Resolved | undefined =>
+      name.kind === "decltype" ? { kind: "type", type: decltypeOf(sema, name), span: name } : resolveName(sema, name);
+    const resolved = member?.kind === "field" && member.owner === info ? member : named();
     const type = resolved?.kind === "type" ? resolved.type.unqualified : undefined;
     if (resolved?.kind === "field" && resolved.owner === info) written.set(resolved.name, { node, scope: sema.scope });
     else if (type && [info, ...info.bases, ...info.virtualBases].some((one) => one.type === type))
@@ -143,7 +163,7 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     else if (resolved && !mayHaveMore(info.scope))
       sema.error("type", name, `${quoted(name.text)} is not a member or a direct base of ${quoted(info.type)}`);
   };
-  for (const node of definition.children.find((child) => child.kind === "member_initializers")?.children ?? []) {
+  for (const node of childOfKind(definition, "member_initializers")?.children ?? []) {
     if (node.field("pack")) expand(sema, node, () => note(node));
     else note(node);
   }
@@ -151,16 +171,27 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     const found = written.get(key);
     return (
       found &&
-      sema.within(found.scope, () => initializeObject(sema, type, readInitializer(sema, found.node), found.node))
+      sema.within(found.scope, () =>
+        sema.cppRecursion.initializeObject(sema, type, readInitializer(sema, found.node), found.node),
+      )
     );
   };
   if (written.has(info.type)) {
+    const plan = new Plan(sema, object);
     const delegate = (): Expr => {
-      const value = valueFor(info.type, info.type)!;
-      return info.virtualBases.length > 0 ? unannounced(sema, object, value).call : initializeAt(object, value);
+      const value = asConstruction(
+        sema,
+        true,
+        known(valueFor(info.type, info.type), "the call of a delegating constructor"),
+      );
+      return plan.either(
+        (tables) => initializeAt(object, asBaseCall(sema, value, tables)),
+        initializeAt(object, value),
+      );
     };
     const delegated = expressionStatement(fully(sema, delegate));
-    const cleanup = destroy(sema, object);
+    const undo = destroy(sema, object);
+    const cleanup = undo && plan.either((tables) => asBaseCall(sema, undo, tables), undo);
     return cleanup ? [delegated, { kind: "guard", span: object.span, cleanup }] : [delegated];
   }
   return initializeSubobjects(sema, object, (field) =>
@@ -168,19 +199,24 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
   );
 }
 
-/** What a destructor does besides its body. The parts are destroyed by a cleanup, so that it runs on every way out. */
+/**
+ * Returns the statements that precede a destructor's body. A cleanup destroys the subobjects, so that it happens on
+ * every exit.
+ */
 export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[] {
-  const info = classOf(object.type)!;
-  const out: Stmt[] = [];
-  const plan = new Plan(sema, object, out);
-  out.push(...plan.setPointers());
+  const info = classOfObject(object);
+  const plan = new Plan(sema, object);
+  const out = plan.setPointers();
   const fields =
     info.type.record.tag === "union"
       ? []
       : [...basesInOrder(info), ...ownFields(info).filter((field) => field.name !== undefined)];
   const steps = fields.toReversed().flatMap((field) => destroyField(sema, plan, object, field) ?? []);
   if (steps.length === 0) return out;
-  const variable = sema.newVariable("", types.charType, span, "automatic");
+  const variable = sema.newVariable("", types.signedCharType, span, "automatic");
   const cleanup = steps.reduce((before, after) => sequence(before, after));
-  return [...out, { kind: "declaration", span, variable, initializer: integerExpr(0, types.charType, span), cleanup }];
+  return [
+    ...out,
+    { kind: "declaration", span, variable, initializer: integerExpr(0, types.signedCharType, span), cleanup },
+  ];
 }

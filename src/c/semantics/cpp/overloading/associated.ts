@@ -1,16 +1,16 @@
-/** The functions that a call finds through its arguments' types (C++17 6.4.2). */
+/** Argument-dependent lookup: the functions that a call finds through its arguments' types (C++17 6.4.2). */
 import type { Type } from "../../../model/types.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
-import { Sema } from "../../sema.ts";
-import { classOf, enumerations, infoOf, lineage, type Callable } from "../entities.ts";
-import { enclosingNamespace, standardEntity } from "../lookup.ts";
+import { aboutEnumeration, classOf, infoOf, lineage, type Callable } from "../entities.ts";
+import { enclosingNamespace } from "../scopes.ts";
 import { flattened } from "../templates/dependent.ts";
 
-/** Adds the namespaces and classes that go with a type. */
+/** Adds the namespaces and classes that are associated with a type. */
 function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
   while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
-  if (seen.has((type = type.unqualified))) return;
+  type = type.unqualified;
+  if (seen.has(type)) return;
   seen.add(type);
   const add = (home: Scope): void => {
     let scope = enclosingNamespace(home);
@@ -18,18 +18,20 @@ function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
     scopes.add(scope);
     if (home.owner) scopes.add(home);
   };
-  if (type.kind === "integer" && type.enumeration) add(enumerations.get(type.enumeration)!.home);
+  if (type.kind === "integer" && type.enumeration) add(aboutEnumeration(type.enumeration).home);
+  if (type.kind === "function") for (const part of [type.result, ...type.parameters]) associate(part, scopes, seen);
   if (type.kind !== "record") return;
-  for (const info of lineage(classOf(type)!)) {
+  for (const info of lineage(classOf(type))) {
     scopes.add(info.scope);
     add(info.home);
   }
   for (const argument of flattened(infoOf(type).instance?.arguments ?? [])) {
     if (argument.kind === "type") associate(argument.type, scopes, seen);
+    else if (argument.kind === "template") add(argument.template.home);
   }
 }
 
-/** `found` are the functions that the name means where it stands. */
+/** Adds the functions that argument-dependent lookup finds to `found`, the result of ordinary lookup. */
 export function withAssociated(found: readonly Callable[], key: string, given: readonly Operand[]): Callable[] {
   const scopes = new Set<Scope>();
   const seen = new Set<Type>();
@@ -41,12 +43,4 @@ export function withAssociated(found: readonly Callable[], key: string, given: r
       all.add(one);
   }
   return [...all];
-}
-
-/** Our vector's iterators are pointers, and programs expect them to find `std::sort` as other libraries' do. */
-export function forPointerIterators(sema: Sema, key: string, given: readonly Operand[]): readonly Callable[] {
-  const entity = given.some((one) => "type" in one && one.type.kind === "pointer")
-    ? standardEntity(sema, key)
-    : undefined;
-  return entity?.kind === "overloads" ? entity.functions : [];
 }

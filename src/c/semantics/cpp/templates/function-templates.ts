@@ -1,60 +1,79 @@
-/** Function templates: their signatures, their instances, and which of two is the more specialized. */
+/** The signatures of function templates, and the deduction and substitution that give their instances. */
 import type { Span } from "../../../../source/text.ts";
-import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { isReference, referent, type FunctionType, type Type } from "../../../model/types.ts";
 import type { Declared } from "../../declarations/declarations.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import type { FunctionSet, Operand } from "../../expressions/operands.ts";
 import type { Sema } from "../../sema.ts";
-import { readSpecifiers } from "../../declarations/specifiers.ts";
-import { defineFromSyntax } from "../declarations/bodies.ts";
-import { readQualifiedDeclared } from "../declarations/declarations.ts";
+import { CONSTEXPR, INLINE, readSpecifiers } from "../../declarations/specifiers.ts";
+import { readLambdaDeclared, readQualifiedDeclared } from "../declarations/declarators.ts";
+import { defineFromSyntax } from "../declarations/definitions.ts";
+import { signatureOf } from "../declarations/signatures.ts";
+import { isLeftToOthers } from "../declarations/usage.ts";
+import { satisfiesHead } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
-import { argumentsKey, describeArguments, expansionIn, typeArgument } from "./dependent.ts";
+import { argumentsKey, byParameter, describeArguments, expansionIn, placeholders, typeArgument } from "./dependent.ts";
 import {
   about,
   type FunctionTemplate,
+  type Instance,
   type Signature,
   type TemplateArgument,
   type TemplateSource,
 } from "../entities.ts";
-import { applyClause, createFunction, signatureOf } from "../declarations/functions.ts";
-import { readLambdaDeclared } from "../expressions/lambdas.ts";
-import { defineOutOfLine } from "./class-templates.ts";
+import { applyClause, createFunction } from "../declarations/functions.ts";
 import { apart, asSubstitution, deeper, quietly, tentatively } from "../state.ts";
-import { bind, byParameter, completeArguments, placeholders } from "./template-arguments.ts";
+import { firstDeclarationOf } from "./redeclarations.ts";
+import { declaratorOwner, parameterListOf, soleDeclarator } from "./syntax.ts";
+import { bind, completeArguments } from "./template-arguments.ts";
 
-/** The node that holds a declaration's one declarator. */
-export function declaratorOwner(node: SyntaxNode): SyntaxNode {
-  return node.children.find((child) => child.kind === "init_declarator") ?? node;
-}
-
-/** In the current scope. */
+/** Analyses the declaration of a function template in the current scope. */
 function readSource(sema: Sema, { node, whole }: TemplateSource): Declared {
   if (node.kind === "lambda_expression") return readLambdaDeclared(sema, node);
-  return readQualifiedDeclared(sema, whole, readSpecifiers(sema, node.children), declaratorOwner(node));
+  return readQualifiedDeclared(sema, whole, readSpecifiers(sema, node.children), soleDeclarator(node));
 }
 
-export function sourcePattern(sema: Sema, source: TemplateSource): Signature {
-  const read = (): Signature => signatureOf(quietly(sema, () => readSource(sema, source)).result);
-  return apart(sema, bind(sema, source, placeholders(source)), read);
+export function sourcePattern(sema: Sema, source: TemplateSource, guide?: FunctionTemplate["guide"]): Signature {
+  const read = (): Declared => guide?.() ?? readSource(sema, source);
+  return apart(sema, bind(sema, source, placeholders(source)), () => signatureOf(quietly(sema, read).result));
 }
+
+/** The templates whose signatures are being analysed. A template is not a candidate within its own signature. */
+const beingRead = new WeakSet<FunctionTemplate>();
+
+export const isBeingRead = (template: FunctionTemplate): boolean => beingRead.has(template);
 
 export function patternOf(sema: Sema, template: FunctionTemplate): Signature {
-  return (template.pattern ??= sourcePattern(sema, template.declarations[0]));
+  if (template.pattern) return template.pattern;
+  beingRead.add(template);
+  template.pattern = sourcePattern(sema, template.declarations[0], template.guide);
+  beingRead.delete(template);
+  return template.pattern;
 }
 
-function defineInstance(sema: Sema, symbol: FunctionSymbol, first: Declared): void {
-  const { template, arguments: given } = about(symbol).instance!;
+function defineInstance(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  instance: Instance<FunctionTemplate>,
+  first: Declared,
+): void {
+  const { template, arguments: given } = instance;
   if (!template.source.node.field("body") && template.home.owner)
-    defineOutOfLine(sema, template.home.owner, template.name);
+    sema.cppRecursion.defineOutOfLine(sema, template.home.owner, template.name);
+  firstDeclarationOf(sema, template);
   const { source } = template;
-  if (!source.node.field("body")) return void (about(symbol).define = () => defineInstance(sema, symbol, first));
+  if (!source.node.field("body")) {
+    // The template may still be defined later in the unit.
+    about(symbol).define = () => defineInstance(sema, symbol, instance, first);
+    return;
+  }
   const declared =
     source === template.declarations[0]
       ? first
       : sema.within(bind(sema, source, given), () => readSource(sema, source));
-  defineFromSyntax(sema, symbol, declared, source.node, template.closure);
+  about(symbol).flags |= declared.flags & (INLINE | CONSTEXPR);
+  if (!isLeftToOthers(sema, symbol)) defineFromSyntax(sema, symbol, declared, source.node, template.closure);
 }
 
 export function substitute(
@@ -63,22 +82,25 @@ export function substitute(
   given: readonly TemplateArgument[],
 ): FunctionSymbol | undefined {
   const [source] = template.declarations;
+  if (!satisfiesHead(sema, source, given)) return undefined;
   return apart(sema, bind(sema, source, given), () => {
     const declared = tentatively(
       sema,
-      asSubstitution(sema, template.name, () => readSource(sema, source)),
+      asSubstitution(sema, template.name, () => template.guide?.() ?? readSource(sema, source)),
     );
     if (declared?.type.kind !== "function") return undefined;
     const symbol = createFunction(sema, declared, template.home, describeArguments(given));
-    const info = Object.assign(about(symbol), { instance: { template, arguments: given } });
+    const info = about(symbol);
+    const instance = { template, arguments: given };
+    info.instance = instance;
     symbol.lambda = template.closure !== undefined;
-    info.define = () => defineInstance(sema, symbol, declared);
-    applyClause(sema, symbol, declaratorOwner(source.node).field("value"));
+    info.define = () => defineInstance(sema, symbol, instance, declared);
+    if (!template.guide) applyClause(sema, symbol, declaratorOwner(source.node).field("value"));
     return symbol;
   });
 }
 
-/** The instance for what has been deduced, with defaults for the rest. Undefined if substitution fails. */
+/** Returns the instance for the deduced arguments, with defaults for the rest, or undefined if substitution fails. */
 function instanceFor(
   sema: Sema,
   template: FunctionTemplate,
@@ -91,9 +113,13 @@ function instanceFor(
     if (!given) return undefined;
     const key = argumentsKey(given);
     // While it is substituted, a signature that names its own template finds nothing there.
-    if (!template.instances.has(key))
-      template.instances.set(key, undefined).set(key, substitute(sema, template, given));
-    return template.instances.get(key);
+    if (template.instances.has(key)) return template.instances.get(key);
+    template.instances.set(key, undefined);
+    const unfinished = sema.cppState.unfinishedUses;
+    const symbol = substitute(sema, template, given);
+    if (symbol || unfinished === sema.cppState.unfinishedUses) template.instances.set(key, symbol);
+    else template.instances.delete(key);
+    return symbol;
   });
 }
 
@@ -109,8 +135,22 @@ function deduce(
   const given = byParameter(template, explicit ?? []);
   const deduction = given && new Deduction(template.source.parameters, given);
   return deduction && match(deduction, patternOf(sema, template))
-    ? instanceFor(sema, template, deduction.found, span)
+    ? instanceFor(sema, firstDeclarationOf(sema, template), deduction.found, span)
     : undefined;
+}
+
+const arities = new WeakMap<FunctionTemplate, number>();
+
+/** Tests the number of arguments against a template's syntax, which avoids analysing most signatures. */
+function mayTake(template: FunctionTemplate, count: number): boolean {
+  if (template.pattern) return true;
+  let most = arities.get(template);
+  if (most === undefined) {
+    const list = parameterListOf(template.declarations[0]);
+    most = !list || list.text.includes("...") ? Infinity : list.children.length;
+    arities.set(template, most);
+  }
+  return count <= most;
 }
 
 export function instanceForCall(
@@ -120,14 +160,16 @@ export function instanceForCall(
   given: readonly Operand[],
   span: Span,
 ): FunctionSymbol | undefined {
+  if (!mayTake(template, given.length) || beingRead.has(template)) return undefined;
   return deduce(sema, template, explicit, span, (deduction, { parameters, required, variadic }) => {
-    const packed = parameters.some((type) => expansionIn(typeArgument(type)));
-    const countFits = packed || (given.length >= required && (variadic || given.length <= parameters.length));
+    const pack = parameters.findIndex((type) => expansionIn(typeArgument(type)));
+    const fewest = pack < 0 ? required : Math.min(required, pack);
+    const countFits = given.length >= fewest && (pack >= 0 || variadic || given.length <= parameters.length);
     return countFits && deduction.matchCall(sema, parameters, given);
   });
 }
 
-/** The instance that has this result and these parameters. */
+/** Deduces the instance that has this result and these parameters. */
 export function instanceForType(
   sema: Sema,
   template: FunctionTemplate,
@@ -142,7 +184,7 @@ export function instanceForType(
     span,
     (deduction, { parameters, result }) =>
       deduction.matchList(parameters.map(typeArgument), type.parameters.map(typeArgument)) &&
-      deduction.matchType(result, type.result),
+      (hasPlaceholder(result) || hasPlaceholder(type.result) || deduction.matchType(result, type.result)),
   );
 }
 
@@ -153,49 +195,19 @@ export function instanceForConversion(
   span: Span,
 ): FunctionSymbol | undefined {
   return deduce(sema, template, [], span, (deduction, { result }) =>
-    deduction.matchType(referent(result), referent(to).unqualified, true),
+    deduction.matchType(
+      referent(result),
+      isReference(result) && isReference(to) ? to.target : referent(to).unqualified,
+      true,
+    ),
   );
 }
 
-/** The functions that a name stands for where no call says more. */
+/** Returns the functions that a name stands for without deduction from a call. */
 export function instancesWithoutCall(sema: Sema, set: FunctionSet): FunctionSymbol[] {
   const { candidates, templateArguments, span } = set;
   return candidates.flatMap((one) => {
     if (one.kind === "function") return templateArguments ? [] : [one];
     return (templateArguments && deduce(sema, one, templateArguments, span, () => true)) ?? [];
   });
-}
-
-function accepts(sema: Sema, general: FunctionTemplate, specific: FunctionTemplate, count: number): boolean {
-  const bare = (type: Type): Type => referent(type).unqualified;
-  const listed = (template: FunctionTemplate): Type[] =>
-    patternOf(sema, template).parameters.slice(0, Math.max(count, 1));
-  const actual = listed(specific).map(typeArgument);
-  const deduction = new Deduction(general.source.parameters);
-  for (const [at, type] of listed(general).entries()) {
-    const pattern = expansionIn(typeArgument(type));
-    const matches = (one: TemplateArgument, other: TemplateArgument): boolean =>
-      one.kind === "type" && other.kind === "type" && deduction.matchType(bare(one.type), bare(other.type));
-    if (pattern)
-      return deduction.matchEach(pattern, actual.slice(at), (item) => matches(pattern, expansionIn(item) ?? item));
-    if (actual[at] && (expansionIn(actual[at]) || !matches(typeArgument(type), actual[at]))) return false;
-  }
-  return true;
-}
-
-/** Positive if `a` is the more specialized for a call with `count` arguments, and negative if `b` is (C++17 17.5.6.2). */
-export function compareTemplates(sema: Sema, a: FunctionTemplate, b: FunctionTemplate, count: number): number {
-  const [aFits, bFits] = [accepts(sema, b, a, count), accepts(sema, a, b, count)];
-  if (!aFits || !bFits) return Number(aFits) - Number(bFits);
-  const [first, second] = [a, b].map((template) => patternOf(sema, template).parameters);
-  for (const [at, one] of first.entries()) {
-    const other = second[at];
-    if (!other || !isReference(one) || !isReference(other)) continue;
-    const order =
-      Number(one.form === "lvalue-reference") - Number(other.form === "lvalue-reference") ||
-      one.target.qualifiers - other.target.qualifiers;
-    if (order !== 0) return order;
-  }
-  const packs = (list: readonly Type[]): number => list.filter((type) => expansionIn(typeArgument(type))).length;
-  return packs(second) - packs(first);
 }
