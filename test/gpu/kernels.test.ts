@@ -303,3 +303,18 @@ end
 `;
   expect(outputOf("a.f90", source)).toBe("70");
 });
+
+llvmTest(
+  "a kernel has its own copy of a type's descriptor, since the host's points to a name that it cannot read",
+  () => {
+    const source = `#include <typeinfo>
+struct Own {};
+void f(char *names) {
+#pragma acc serial copyout(names[0:2])
+  names[0] = *typeid(int).name(), names[1] = *typeid(Own).name();
+}`;
+    const { status, stdout, stderr } = acclower(["remarks", "a.cpp"], { cwd: folderWith({ "a.cpp": source }) });
+    expect([status, stdout + stderr]).toEqual([0, expect.stringContaining("explicit copyout")]);
+    expect(stdout + stderr).not.toContain("implicit copyin");
+  },
+);

@@ -91,6 +91,8 @@ function descriptorWords(sema: Sema, described: Type, span: Span): Constant[] {
   const [kind, words] = describe(sema, described, span);
   const own = `__${kind}_type_info`;
   const table = generatedVariable(sema, `_ZTVN10__cxxabiv1${own.length}${own}E`, voidPointerType, span);
+  // A device gets its own copy only of a constant that leads to no variable.
+  table.readOnly = true;
   return [addressWord(table, 16), addressWord(text), ...words];
 }
 
